@@ -1,0 +1,30 @@
+"""Evolve a neural classifier on a table, and leave with its source.
+
+Names load on first use, so that reading a table or using a model never imports PyTorch.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from evoscope.errors import EvoscopeError
+    from evoscope.estimators import EvoClassifier
+    from evoscope.model import Model
+    from evoscope.pipeline import train
+    from evoscope.tables import read_table
+
+__all__ = ["EvoClassifier", "EvoscopeError", "Model", "read_table", "train"]
+
+_MODULES = {
+    "EvoClassifier": "estimators",
+    "EvoscopeError": "errors",
+    "Model": "model",
+    "read_table": "tables",
+    "train": "pipeline",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'evoscope' has no attribute {name!r}")
+    return getattr(import_module(f"evoscope.{_MODULES[name]}"), name)

@@ -1,0 +1,60 @@
+"""The one table of limits. A variable such as EVOSCOPE_MAX_ROWS changes each."""
+
+from typing import Literal
+
+import psutil
+from pydantic import Field, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from evoscope.errors import EvoscopeError, LimitError
+
+MEGABYTE = 1_000_000
+Limit = Literal["file_mb", "unpacked_mb", "rows", "columns", "cells", "classes", "memory_mb"]
+
+
+class Limits(BaseSettings):
+    """Each title is the limit's unit."""
+
+    model_config = SettingsConfigDict(env_prefix="EVOSCOPE_MAX_", frozen=True)
+
+    file_mb: float = Field(500, gt=0, title="MB", description="A file or an upload.")
+    unpacked_mb: float = Field(
+        2_000, gt=0, title="MB", description="A gzip file, workbook or Parquet file, unpacked."
+    )
+    rows: int = Field(5_000_000, gt=0, title="rows", description="Rows of a table.")
+    columns: int = Field(10_000, gt=0, title="columns", description="Columns of a table.")
+    cells: int = Field(
+        300_000_000, gt=0, title="cells", description="Rows times columns, empty cells included."
+    )
+    classes: int = Field(1_000, gt=1, title="classes", description="Classes of a target.")
+    memory_mb: float = Field(
+        default_factory=lambda: psutil.virtual_memory().total // 2 // MEGABYTE,
+        gt=0,
+        title="MB",
+        description="A run's estimated memory. By default, half of the machine's.",
+    )
+
+    def check(self, limit: Limit, amount: float, subject: str) -> None:
+        """Refuse an amount past its limit. `subject` opens the message: "The file has"."""
+        most, unit = getattr(self, limit), Limits.model_fields[limit].title
+        if amount > most:
+            raise LimitError(
+                f"{subject} more than the limit of {most:,.10g} {unit}. "
+                f"The variable EVOSCOPE_MAX_{limit.upper()} sets that limit."
+            )
+
+    def check_shape(self, rows: int, columns: int) -> None:
+        self.check("rows", rows, "The table has")
+        self.check("columns", columns, "The table has")
+        self.check("cells", rows * columns, "The table has")
+
+
+def limits() -> Limits:
+    """The limits in force."""
+    try:
+        return Limits()
+    except ValidationError as error:
+        first = error.errors()[0]
+        raise EvoscopeError(
+            f"EVOSCOPE_MAX_{str(first['loc'][0]).upper()}: {first['msg']}."
+        ) from None

@@ -1,0 +1,77 @@
+"""Turn what a user wrote into settings, or into one message for each bad field."""
+
+import typing
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from evoscope.errors import SettingsError, did_you_mean, quoted
+from evoscope.settings.algorithms import ALGORITHMS, AlgorithmSettings
+from evoscope.settings.options import options
+from evoscope.settings.presets import merged
+from evoscope.settings.section import Section
+
+S = TypeVar("S", bound=Section)
+
+
+def parse(section: type[S], given: object) -> S:
+    """Validate settings given as plain data. A `SettingsError` names each bad field."""
+    try:
+        return section.model_validate(given)
+    except ValidationError as error:
+        raise SettingsError(dict(_problem(section, each) for each in error.errors())) from None
+
+
+def with_value(given: Any, path: str, value: object) -> Any:
+    """Copy plain settings, with the one at a path such as `stop.max_seconds` changed."""
+    for key in reversed(path.split(".")):
+        value = {key: value}
+    return merged(given, value)
+
+
+def _problem(root: type[Section], error: ErrorDetails) -> tuple[str, str]:
+    section, keys, name = _locate(root, [str(part) for part in error["loc"]])
+    path, given = ".".join([*keys, name] if name else keys), error["input"]
+    if isinstance(cause := error.get("ctx", {}).get("error"), SettingsError):
+        ((field, message),) = cause.problems.items()
+        return ".".join([*keys, field]), message
+    if error["type"] == "extra_forbidden":
+        return (
+            path,
+            f"There is no setting {quoted(path)}. {did_you_mean(name, section.model_fields)}",
+        )
+    if error["type"] == "union_tag_invalid":
+        tag = error["ctx"]["tag"]
+        return (
+            f"{path}.name",
+            f"There is no algorithm {quoted(tag)}. {did_you_mean(tag, ALGORITHMS)}",
+        )
+    option = next((option for option in options(section) if option.name == name), None)
+    if option is None:
+        return path, f"{path or 'The settings'} must be a JSON object; you set {quoted(given)}."
+    if error["type"] == "missing":
+        return path, f"{path} is required. {option.help}"
+    return path, f"{path} must be {option.allowed}; you set {quoted(given)}."
+
+
+def _locate(section: type[Section], location: list[str]) -> tuple[type[Section], list[str], str]:
+    """Follow Pydantic's location to the innermost section, the keys to it, and the field's name."""
+    keys: list[str] = []
+    while location and location[0] in section.model_fields:
+        name, *rest = location
+        annotation = section.model_fields[name].annotation
+        inner = next(filter(_is_section, [annotation, *typing.get_args(annotation)]), None)
+        if inner is None or (inner is not annotation and not rest):
+            break
+        keys.append(name)
+        if issubclass(inner, AlgorithmSettings):  # the next part is the algorithm's name
+            inner = ALGORITHMS[rest.pop(0)]
+        elif inner is not annotation:  # the next part is a key of a dictionary of sections
+            keys.append(rest.pop(0))
+        section, location = inner, rest
+    return section, keys, location[0] if location else ""
+
+
+def _is_section(annotation: Any) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, Section)
