@@ -1,0 +1,43 @@
+"""From bytes to a grid. A format is known by its content, so a wrong extension does no harm."""
+
+import re
+from collections.abc import Collection
+
+from evoscope.errors import TableError
+from evoscope.limits import MEGABYTE, limits
+from evoscope.settings import ReadingSettings
+from evoscope.tables.formats.archives import gunzip
+from evoscope.tables.formats.delimited import read_delimited
+from evoscope.tables.formats.parquet import read_parquet
+from evoscope.tables.formats.text import as_utf8
+from evoscope.tables.formats.weka import read_arff
+from evoscope.tables.formats.workbook import read_workbook
+from evoscope.tables.grid import Grid
+
+_ARFF = re.compile(rb"(?:\s|%[^\r\n]*+)*+@relation\s", re.IGNORECASE)
+_MARKUP = re.compile(
+    rb'\s*(?:(?P<HTML>(?i:<!doctype|<html|<table|<\?xml))|(?P<JSON>\[?\s*\{\s*"|\[\s*\[))'
+)
+
+
+def read_grid(data: bytes, settings: ReadingSettings, expected: Collection[str] = ()) -> Grid:
+    """`expected` has column names that the file should hold, if any are known."""
+    limits().check("file_mb", len(data) / MEGABYTE, "The file is")
+    if data.startswith(b"\x1f\x8b"):
+        data = gunzip(data)
+    if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        return read_workbook(data, settings.sheet)
+    if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:1_000]):
+        return read_parquet(data)
+    data, encoding = as_utf8(data, settings.encoding)
+    if markup := _MARKUP.match(data):
+        raise TableError(
+            f"The file is {markup.lastgroup} or the like, not a table. Save it as CSV."
+        )
+    grid = read_arff(data) if _ARFF.match(data) else read_delimited(data, settings, expected)
+    grid.reading["encoding"] = encoding
+    if settings.encoding == "auto" and encoding == "cp1252":
+        grid.notes.append(
+            "The file is not UTF-8, so it was read as Windows-1252. If letters look wrong, set the encoding."
+        )
+    return grid

@@ -1,0 +1,58 @@
+"""Data that is already in Python: data frames, arrays, and rows as dictionaries."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+
+from evoscope.errors import TableError
+from evoscope.tables.grid import Grid, text_cells, typed_grid
+
+
+def memory_grid(data: Any) -> Grid:
+    names, columns = named_columns(data)
+    return typed_grid(names or map(numbered, range(len(columns))), [as_arrow(c) for c in columns])
+
+
+def named_columns(data: Any) -> tuple[list[str] | None, list[Any]]:
+    """The data's column names, if it has any, and each column's values."""
+    if hasattr(data, "iloc") and hasattr(data, "columns"):  # pandas, whose columns may mix types
+        return [str(name) for name in data.columns], [column for _, column in data.items()]
+    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
+        table = pa.table(data)
+        return table.column_names, table.columns
+    if is_records(data):
+        names = {name: None for row in data for name in row}
+        return [str(name) for name in names], [[row.get(name) for row in data] for name in names]
+    array = np.asarray(data, object if isinstance(data, Sequence) else None)
+    if array.ndim != 2:
+        raise TableError(
+            "Give a data frame, a list of rows as dictionaries, or an array of rows and columns."
+        )
+    return None, list(array.T)
+
+
+def is_records(data: Any) -> bool:
+    return isinstance(data, Sequence) and all(isinstance(row, Mapping) for row in data)
+
+
+def numbered(position: int) -> str:
+    """The name of a column that has none."""
+    return f"column_{position + 1}"
+
+
+def holds_objects(values: Any) -> bool:
+    """Whether a column is made of Python objects, which may each be of another type."""
+    return isinstance(values, list) or getattr(values, "dtype", None) == np.dtype(object)
+
+
+def as_arrow(values: Any) -> Any:
+    if isinstance(values, pa.ChunkedArray):
+        return values
+    if holds_objects(values) and not set(map(type, values)) <= {float, type(None)}:
+        return text_cells(values)
+    try:
+        return pa.array(values, from_pandas=True)
+    except (pa.ArrowException, UnicodeEncodeError):
+        return text_cells(values)

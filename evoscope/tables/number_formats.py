@@ -1,0 +1,108 @@
+"""Work out how a column writes its numbers."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from evoscope.arrays import Mask
+from evoscope.tables.cells import Cells, is_text, matches, sample
+from evoscope.tables.numbers import GAPS, MINUS, THOUSANDS, NumberFormat
+
+Mark = Literal[".", ","]
+_OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
+
+_CURRENCY_WORDS = r"[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł"
+_SYMBOL = f"{_CURRENCY_WORDS}|[$€£¥¢₹₽₩₺₪₫฿円元%‰°'\"(){MINUS}]"
+_BEFORE = f"(?:{_SYMBOL}|[-+{GAPS}])*"
+_DIGITS = f"[.,]?[0-9](?:[0-9{THOUSANDS}]*[0-9])?[.]?(?:[eE][-+]?[0-9]+)?"
+_PARTS = f"^(?P<before>{_BEFORE})(?P<digits>{_DIGITS})(?P<after>[^0-9]{{0,12}})$"
+
+#: A number in any format that is read, short of a unit.
+ANY_NUMBER = f"{_BEFORE}{_DIGITS}(?:{_SYMBOL}|[{GAPS}])*"
+
+
+@dataclass(frozen=True)
+class DecimalHint:
+    """The mark to take where a column leaves it open, as "1,234" does."""
+
+    mark: Mark = "."
+    source: Literal["user", "file", "guess"] = "guess"
+
+
+def decimal_hint(columns: Iterable[Cells], default: Mark) -> DecimalHint:
+    """Take the decimal mark from those cells of a file that can be read in only one way."""
+    samples = [sample(cells, 200) for cells in columns if is_text(cells)]
+    digits, _ = _take_apart(pa.concat_arrays([pa.array([], pa.string()), *samples]))
+    only = _only_readable_with(digits)
+    points, commas = only["."].sum(), only[","].sum()
+    if points == commas:
+        return DecimalHint(default)
+    return DecimalHint("." if points > commas else ",", "file")
+
+
+def share_with_digits(text: Cells) -> float:
+    """How many of the cells could be a number in some format."""
+    return float(matches(text, _PARTS).mean())
+
+
+def guess_format(text: Cells, hint: DecimalHint) -> tuple[NumberFormat, str | None]:
+    """The format that reads most of these cells, and a cell that it had to guess on, if any."""
+    digits, around = _take_apart(text)
+    only = _only_readable_with(digits)
+    either = digits.filter(matches(digits, "[1-9][0-9]{0,2}[.,][0-9]{3}"))
+    points, commas = only["."].sum(), only[","].sum()
+    mark: Mark = "." if points > commas else ","
+    if hint.source == "user" or points == commas:
+        mark = hint.mark
+    readable = digits.filter(~only[_OTHER[mark]])
+    thousands = "".join(c for c in THOUSANDS.replace(mark, "") if _contain(readable, c))
+    mixed = points and commas and hint.source != "user" and _OTHER[mark] not in thousands
+    number_format = NumberFormat(
+        decimal=".," if mixed else mark, thousands=thousands, symbols=_symbols(around, len(text))
+    )
+    guessed = len(either) and hint.source == "guess" and points == commas
+    return number_format, either[0].as_py() if guessed else None
+
+
+def _take_apart(text: Cells) -> tuple[Cells, Counter[tuple[str, str]]]:
+    """The digits of cells that have one number, and a count of what stands around them."""
+    parts = pc.extract_regex(text, _PARTS).drop_null()
+    sides = pa.table({side: parts.field(side) for side in ("before", "after")})
+    counts = sides.group_by(["before", "after"]).aggregate([([], "count_all")]).to_pylist()
+    around = Counter({(row["before"], row["after"]): row["count_all"] for row in counts})
+    return parts.field("digits"), around
+
+
+def _only_readable_with(digits: Cells) -> dict[Mark, Mask]:
+    readable = {
+        mark: matches(
+            digits, NumberFormat(decimal=mark, thousands=THOUSANDS.replace(mark, "")).pattern
+        )
+        for mark in _OTHER
+    }
+    return {mark: readable[mark] & ~readable[other] for mark, other in _OTHER.items()}
+
+
+def _contain(text: Cells, character: str) -> bool:
+    return bool(pc.any(pc.match_substring(text, character)).as_py())
+
+
+def _symbols(around: Counter[tuple[str, str]], cells: int) -> tuple[str, ...]:
+    """Currency and like signs, and a unit if most cells have the same one."""
+    symbols: set[str] = set()
+    units: Counter[str] = Counter()
+    for (before, after), count in around.items():
+        if re.fullmatch(f"(?:{_SYMBOL}|[{GAPS}])*", after):
+            symbols.update(re.findall(_SYMBOL, before + after))
+        else:
+            units[after.strip(GAPS)] += count
+    for unit, count in units.most_common(1):
+        # Two units, such as g and kg, would put unlike numbers on one scale.
+        if count > 0.9 * cells and re.fullmatch(r"(?![eE]$)[°µ]?[^\W\d_][^.,+-]*", unit):
+            symbols.add(unit)
+    return tuple(sorted(symbols))

@@ -1,0 +1,106 @@
+"""The column to predict: its classes, and which column it is likely to be."""
+
+import re
+
+import numpy as np
+import pyarrow.compute as pc
+
+from evoscope.errors import TableError, counted, quoted
+from evoscope.limits import limits
+from evoscope.tables.categories import Categories, categorize
+from evoscope.tables.cells import MISSING, MISSING_AMONG_NUMBERS, as_text, is_among, sample
+from evoscope.tables.table import Column, Table
+
+_TARGET_NAME = re.compile(
+    r"(^|[\W_])(class|label|target|outcome|species|diagnosis|survived|churn(ed)?|result)$|^(y|type)$",
+    re.IGNORECASE,
+)
+
+
+def classes_of(table: Table, column: Column) -> Categories:
+    """A target's classes. It is refused, with the reason, if a classifier cannot learn it."""
+    name = quoted(column.name)
+    filled, different = int((~column.gaps).sum()), pc.count_distinct(column.cells).as_py()
+    if column.kind == "number" and _is_continuous(column):
+        raise TableError(
+            f"{name} holds measurements ({different:,} different numbers), not classes, and "
+            "Evoscope only classifies. Group them into ranges first or, if each number is a class, "
+            "set the column's kind to category."
+        )
+    if column.kind not in ("number", "category") and different > max(20, filled / 2):
+        raise TableError(
+            f"{name} cannot be the target: {column.left_out}. Choose a column of classes."
+        )
+    markers = _missing_markers(table, column)
+    same = column.kind == "category" and markers == column.missing
+    classes = column.categories if same else categorize(column.cells, markers)
+    limits().check("classes", len(classes.names), f"The target {name} has")
+    if len(classes.names) < 2:
+        holds = f"only one class, {quoted(classes.names[0])}" if classes.names else "no values"
+        raise TableError(f"The target {name} has {holds}. A classifier needs at least two classes.")
+    return classes
+
+
+def target_notes(table: Table, column: Column, classes: Categories) -> list[str]:
+    notes = []
+    if (unlabelled := classes.codes < 0).any():
+        words = [
+            word for word in pc.unique(as_text(column.cells.filter(unlabelled))).to_pylist() if word
+        ]
+        advice = (
+            f" If {quoted(words[0])} is a class, set the column's missing markers." if words else ""
+        )
+        rows = counted(int(unlabelled.sum()), "row")
+        notes.append(f"Left out {rows} with no {quoted(column.name)}.{advice}")
+    return [note for note in classes.notes(column.name) if note not in table.notes] + notes
+
+
+def suggest_target(table: Table) -> str | None:
+    """The column of few classes whose name and place most suggest a target."""
+    merits = {}
+    for position, column in enumerate(table.columns):
+        if column.left_out or (column.kind == "number" and _is_continuous(column)):
+            continue
+        if (different := pc.count_distinct(sample(column.cells)).as_py()) <= 100:
+            merits[column.name] = (
+                4 * bool(_TARGET_NAME.search(column.name))
+                + 2 * (position == len(table.columns) - 1)
+                + 1 * (position <= 1)
+                + (1.5 if column.kind == "category" else -1.0 * (different > 10))
+                + 0.2 * (different == 2)
+                - column.gaps.mean()
+                + 0.1 * position / len(table.columns)
+            )
+    return max(merits, key=merits.__getitem__, default=None)
+
+
+def _is_continuous(column: Column) -> bool:
+    numbers = column.numbers[~np.isnan(column.numbers)]
+    values, counts = np.unique(numbers, return_counts=True)
+    if (values % 1).any():
+        return len(values) > min(20, len(numbers) / 3)
+    # Whole numbers are classes if they are few, or number the classes with none left rare.
+    gapless = values[-1] - values[0] < 1.1 * len(values) and values[0] in (0, 1)
+    even = counts.min() >= max(2, counts.mean() / 5)
+    return len(values) > 30 and not (even or (gapless and np.median(counts) >= 5))
+
+
+def _missing_markers(table: Table, column: Column) -> tuple[str, ...]:
+    """A word such as None or NA is a class where it is as common as one, and means nothing else."""
+    if column.kind == "number":
+        if column.missing[: len(MISSING_AMONG_NUMBERS)] != MISSING_AMONG_NUMBERS:
+            return column.missing  # the user's own
+        return tuple(marker for marker in MISSING_AMONG_NUMBERS if marker != "none")
+    if column.missing != MISSING:
+        return column.missing
+    counts = column.categories.counts
+    markers = list(MISSING)
+    for word in ("na", "n/a", "null"):
+        count = is_among(as_text(column.cells), [word]).sum()
+        if count and len(counts) and count >= counts.mean() / 2:
+            numbers = (other for other in table.columns if other.kind == "number")
+            if not any(
+                is_among(as_text(other.cells.filter(other.gaps)), [word]).any() for other in numbers
+            ):
+                markers.remove(word)
+    return tuple(markers)
