@@ -1,0 +1,108 @@
+"""Fit a feature to a column. Only the training rows are looked at."""
+
+import numpy as np
+
+from evoscope.arrays import Doubles, Integers
+from evoscope.errors import counted, quoted
+from evoscope.features.feature import NO_SLOT, CategoryFeature, Feature, NumberFeature
+from evoscope.settings.run import DataSettings
+from evoscope.tables import Column
+from evoscope.tables.cells import fold
+
+MOST_CATEGORIES = 256
+#: A number is kept within this many spans of the middle 90% of the training values.
+_FENCE = 5
+#: Beyond this, sums would overflow the 32-bit floats in which networks evolve.
+_LARGEST = 1e30
+
+
+def fit_feature(
+    column: Column, train: Integers, settings: DataSettings, notes: list[str]
+) -> Feature:
+    if column.kind == "number":
+        return _fit_number(column, train, settings, notes)
+    return _fit_category(column, train, notes)
+
+
+def _fit_number(
+    column: Column, train: Integers, settings: DataSettings, notes: list[str]
+) -> NumberFeature:
+    known = np.sort(column.numbers[train])
+    known = known[: np.searchsorted(known, np.nan)] if not np.isnan(known[0]) else np.zeros(1)
+    low, high = -1e300, 1e300
+    if settings.transform == "none":
+        low, high = -_LARGEST, _LARGEST
+    elif settings.transform != "signed_log":
+        low, high = _fences(known.clip(-1e150, 1e150))
+    if outliers := np.count_nonzero((column.numbers < low) | (column.numbers > high)):
+        notes.append(
+            f"Column {quoted(column.name)}: {counted(outliers, 'extreme value')} outside {low:.6g} to "
+            f"{high:.6g} counted as the nearer end of that range."
+        )
+    known = known.clip(low, high)
+    middle = known[(len(known) - 1) // 2 : len(known) // 2 + 1]
+    center, scale = 0.0, 1.0
+    if settings.transform == "standardize":
+        center, scale = known.mean(), known.std()
+    elif settings.transform == "min_max":
+        center, scale = known[0], known[-1] - known[0]
+    return NumberFeature(
+        name=column.name,
+        missing=column.missing,
+        number_format=column.number_format,
+        fill=(known if settings.on_missing == "mean" else middle).mean(),
+        low=low,
+        high=high,
+        signed_log=settings.transform == "signed_log",
+        center=center,
+        scale=scale if known[0] < known[-1] and scale > 0 else 1.0,
+    )
+
+
+def _fences(ordered: Doubles) -> tuple[float, float]:
+    """Bounds that spare ordinary values, but stop one slip from squeezing the rest to a point."""
+
+    def middle(values: Doubles) -> tuple[float, float]:
+        trimmed = -(-len(values) // 20) if len(values) >= 10 else 0
+        return values[trimmed], values[-1 - trimmed]
+
+    low, high = middle(ordered)
+    if low == high:  # a mostly constant column is judged by its different values
+        low, high = middle(np.unique(ordered))
+    return low - _FENCE * (high - low), high + _FENCE * (high - low)
+
+
+def _fit_category(column: Column, train: Integers, notes: list[str]) -> CategoryFeature:
+    categories = column.categories
+    tally = np.bincount(categories.codes[train] + 1, minlength=len(categories.names) + 1)
+    gaps, counts = tally[0], tally[1:]
+    commonest = np.argsort(-counts, kind="stable")[:MOST_CATEGORIES]
+    enough = 1 if len(train) < 50 else np.clip(len(train) // 100, 2, 10)
+    kept = np.sort(commonest[counts[commonest] >= enough]).tolist()
+    pooled = np.count_nonzero(counts) - len(kept)
+    if pooled > 1:
+        rows = counted(int(counts.sum() - counts[kept].sum()), "training row")
+        notes.append(
+            f"Column {quoted(column.name)}: pooled {pooled:,} rare categories ({rows}) as one."
+        )
+
+    slots: dict[str, int] = {}
+    for slot, code in enumerate(kept):
+        name, spellings = (
+            categories.names[code],
+            [categories.names[code], *categories.spellings[code]],
+        )
+        if not categories.case_matters:  # exports fold only ASCII, so other letters are spelt out
+            spellings = [
+                fold(each) for each in (*spellings, name.lower(), name.upper(), name.title())
+            ]
+        slots |= {spelling: slot for spelling in spellings if spelling not in slots}
+    return CategoryFeature(
+        name=column.name,
+        missing=column.missing,
+        width=len(kept) + bool(pooled) + bool(gaps),
+        slots=slots,
+        case_matters=categories.case_matters,
+        other_slot=len(kept) if pooled else NO_SLOT,
+        missing_slot=len(kept) + bool(pooled) if gaps else NO_SLOT,
+    )

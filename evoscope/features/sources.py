@@ -1,0 +1,96 @@
+"""Rows to predict, from wherever they come, as columns by name."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+
+from evoscope.arrays import Integers
+from evoscope.errors import TableError, counted, listed, quoted
+from evoscope.settings import ReadingSettings
+from evoscope.tables import Table
+from evoscope.tables.formats.memory import is_records, named_columns
+from evoscope.tables.grid import Grid
+from evoscope.tables.number_formats import DecimalHint
+from evoscope.tables.reader import file_hint, is_file, open_table, take_rows
+from evoscope.tables.table import match_names
+
+
+@dataclass
+class Source:
+    #: Trimmed cells from a file, or else values as Python holds them.
+    columns: dict[str, Any]
+    row_numbers: Integers
+    #: Only a file has this: it may write numbers otherwise than the training file did.
+    hint: DecimalHint | None = None
+    #: A workbook's columns of real numbers.
+    real_numbers: set[str] = field(default_factory=set)
+    #: Why a row cannot be predicted, by its place from 0.
+    errors: dict[int, str] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+
+    def find(self, wanted: Sequence[str]) -> list[str]:
+        """This source's names for the wanted columns. It is an error if one is missing."""
+        found = match_names(wanted, self.columns)
+        if absent := [quoted(name) for name in wanted if name not in found]:
+            present = listed([quoted(name) for name in self.columns], 10) or "none"
+            are = "column is" if len(absent) == 1 else "columns are"
+            raise TableError(
+                f"The {listed(absent, 10)} {are} missing. The data's columns are {present}."
+            )
+        return [found[name] for name in wanted]
+
+
+def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -> Source:
+    """`features` has the names that a model needs, which also name an array's columns."""
+    if isinstance(data, Table):
+        cells = {column.name: column.cells for column in data.columns}
+        grid = Grid(list(cells.values()), reading={"separator": data.reading.separator})
+        return Source(cells, data.row_numbers, file_hint(grid, data.reading))
+    if is_file(data):
+        return _open_file(data, features, settings)
+    if isinstance(data, Mapping):
+        data = [data]
+    if is_records(data):
+        return _open_records(data, features)
+    names, columns = named_columns(data)
+    if names is None and len(columns) != len(features):
+        raise TableError(
+            f"The array has {counted(len(columns), 'column')}, but the model takes {len(features)}: "
+            f"{listed([quoted(name) for name in features], 10)}."
+        )
+    rows = len(columns[0]) if columns else 0
+    return Source(dict(zip(names or features, columns, strict=True)), np.arange(1, rows + 1))
+
+
+def _open_file(file: Any, features: Sequence[str], settings: ReadingSettings) -> Source:
+    grid, layout = open_table(file, settings, expected=features)
+    columns = {
+        name: take_rows(cells, layout.rows)
+        for name, cells in zip(layout.names, grid.columns, strict=True)
+    }
+    overlong = f"The row has more cells than the table's {len(columns)} columns."
+    return Source(
+        columns,
+        layout.rows + 1,
+        file_hint(grid, settings),
+        {layout.names[i] for i in grid.real_numbers},
+        dict.fromkeys(np.flatnonzero(layout.overlong).tolist(), overlong),
+        grid.notes + layout.notes,
+    )
+
+
+def _open_records(records: Sequence[Mapping[Any, Any]], features: Sequence[str]) -> Source:
+    """Each row must have every feature: a key that is absent is a mistake, not a missing value."""
+    source = Source({name: [] for name in features}, np.arange(1, len(records) + 1))
+    for place, record in enumerate(records):
+        if not all(name in record for name in features):
+            record = {str(key): value for key, value in record.items()}
+            found = match_names(features, record)
+            if absent := [quoted(name) for name in features if name not in found]:
+                source.errors[place] = f"There is no column {listed(absent, 10, 'or')}."
+            record = {name: record.get(found.get(name)) for name in features}
+        for name, column in source.columns.items():
+            column.append(record[name])
+    return source
