@@ -1,0 +1,106 @@
+/** @file The controls that follow from an option's declaration alone. */
+/** @import {Option} from "../types.js" */
+import { html } from "../dom.js";
+
+/**
+ * @typedef {object} Values
+ * @property {any} [own] What the user set; undefined if they have not.
+ * @property {any} [inherited] What applies otherwise: the default, or a preset's value.
+ * @property {any} [resolved] What the server made of it.
+ */
+
+/** @typedef {{element: HTMLElement, show: (values: Values) => void}} Control */
+
+/**
+ * @callback MakeControl
+ * @param {Option} option
+ * @param {string} id For the element that the label names.
+ * @param {(value: any) => void} change Takes undefined to go back to the inherited value.
+ * @returns {Control}
+ */
+
+/** @param {Values} values */
+export const effective = ({ own, inherited }) => (own === undefined ? inherited : own);
+
+/** A setting's value, for reading. @param {any} value @returns {string} */
+export function inWords(value) {
+  if (value === null) return "none";
+  if (typeof value === "boolean") return value ? "yes" : "no";
+  if (typeof value === "number" && value % 1) return String(Number(value.toPrecision(4)));
+  return asTyped(value);
+}
+
+/** "auto → 100" where the server chose for the user. @param {Values} values */
+function outcome(values) {
+  const value = effective(values);
+  const chosen = value === "auto" && values.resolved !== undefined && values.resolved !== value;
+  return chosen ? `auto → ${inWords(values.resolved)}` : inWords(value);
+}
+
+/** @type {MakeControl} */
+export function plainControl(option, id, change) {
+  return (option.type ? textControl : selectControl)(option, id, change);
+}
+
+/** @type {MakeControl} */
+function selectControl({ choices }, id, change) {
+  let inherited;
+  const entries = choices.map((choice) => html("option", {}, inWords(choice)));
+  const onchange = () => {
+    const choice = choices[element.selectedIndex];
+    change(choice === inherited ? undefined : choice);
+  };
+  const element = html("select", { id, onchange }, ...entries);
+  return {
+    element,
+    show(values) {
+      inherited = values.inherited;
+      element.selectedIndex = choices.indexOf(effective(values));
+      const auto = entries[choices.indexOf("auto")];
+      if (auto) auto.textContent = auto.selected ? outcome(values) : "auto";
+    },
+  };
+}
+
+/** A box to type in, and a button for each choice. @type {MakeControl} */
+function textControl({ type, choices, title }, id, change) {
+  const oninput = () => change(input.value ? parse(input.value, type) : undefined);
+  const input = html("input", { id, oninput, autocomplete: "off", spellcheck: "false" });
+  const pick = (choice) => {
+    input.value = "";
+    change(choice);
+    input.dispatchEvent(new Event("change", { bubbles: true }));
+  };
+  const buttons = choices.map((choice) => {
+    const label = `${title}: ${inWords(choice)}`;
+    const attributes = { type: "button", class: "chip", "aria-label": label };
+    return html("button", { ...attributes, onclick: () => pick(choice) }, inWords(choice));
+  });
+  return {
+    element: html("div", { class: "typed" }, input, ...buttons),
+    show(values) {
+      const typed = values.own !== undefined && !choices.includes(values.own);
+      // Never rewrite what is being typed: "0." is on its way to "0.5".
+      if (document.activeElement !== input) input.value = typed ? asTyped(values.own) : "";
+      input.placeholder = outcome(values);
+      buttons.forEach((button, i) => (button.ariaPressed = choices[i] === effective(values)));
+    },
+  };
+}
+
+/** @param {any} value */
+const asTyped = (value) => (typeof value === "string" ? value : JSON.stringify(value));
+
+/**
+ * Text that is not of the type goes to the server as it is, which says what is wrong with it.
+ * @param {string} text @param {string} type
+ */
+function parse(text, type) {
+  if (type === "string") return text;
+  if (text.trim() && Number.isFinite(Number(text))) return Number(text);
+  try {
+    return JSON.parse(text, (_, value) => (Math.abs(value) === Infinity ? text : value));
+  } catch {
+    return text.trim();
+  }
+}

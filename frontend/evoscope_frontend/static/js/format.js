@@ -1,0 +1,28 @@
+/** @file Numbers and times as people read them. A figure that does not exist is a dash. */
+
+/** @param {number} value */
+export const count = (value) => value.toLocaleString("en");
+
+/** @param {number} value @param {string} noun */
+export const counted = (value, noun) => `${count(value)} ${noun}${value === 1 ? "" : "s"}`;
+
+/** @param {number | null} share */
+export const percent = (share) => (share == null ? "–" : `${(100 * share).toFixed(1)}%`);
+
+/** @param {number | null} value */
+export const decimal = (value) => (value == null ? "–" : value.toFixed(3));
+
+/** @param {number} bytes */
+export function memory(bytes) {
+  return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;
+}
+
+/** @param {number} seconds */
+export function duration(seconds) {
+  return seconds < 120 ? `${Number(seconds.toPrecision(3))} s` : `${Math.round(seconds / 60)} min`;
+}
+
+/** @param {string} timestamp */
+export function moment(timestamp) {
+  return new Date(timestamp).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+}

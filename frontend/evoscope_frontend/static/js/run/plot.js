@@ -1,0 +1,21 @@
+/** @file Plotly in the page's colours. It reads tags in labels, so no user's text goes to it. */
+
+export const DARK = matchMedia("(prefers-color-scheme: dark)");
+
+const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, responsive: true };
+
+/** A colour of the style sheet. @param {string} name */
+export const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);
+
+/** @param {HTMLElement} place @param {object[]} traces @param {Record<string, any>} layout */
+export function plot(place, traces, { xaxis, yaxis, ...layout }) {
+  const axis = { gridcolor: colour("line"), zeroline: false };
+  const themed = {
+    font: { family: "system-ui, sans-serif", size: 11, color: colour("muted") },
+    paper_bgcolor: "transparent",
+    plot_bgcolor: "transparent",
+    xaxis: { ...axis, ...xaxis },
+    yaxis: { ...axis, ...yaxis },
+  };
+  Plotly.react(place, traces, { ...themed, ...layout }, CONFIG);
+}

@@ -1,0 +1,15 @@
+/** @file The start page: bring a table, pick an example, or go back to earlier work. */
+import { get } from "../api.js";
+import { openView } from "../page.js";
+import { showExamples } from "./examples.js";
+import { showDatasets, showRuns } from "./history.js";
+import { acceptTables } from "./upload.js";
+
+openView(async () => {
+  const paths = ["/settings", "/examples", "/runs", "/datasets"];
+  const [catalogue, examples, runs, datasets] = await Promise.all(paths.map(get));
+  acceptTables(catalogue.reading);
+  showExamples(examples, catalogue);
+  showRuns(runs);
+  showDatasets(datasets);
+});

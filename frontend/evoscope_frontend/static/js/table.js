@@ -1,0 +1,33 @@
+/** @file A table that scrolls within its card. */
+/** @import {Child} from "./dom.js" */
+import { html } from "./dom.js";
+
+/**
+ * @template Row
+ * @typedef {object} TableColumn
+ * @property {string} title
+ * @property {(row: Row, index: number) => Child} cell
+ * @property {string} [style] A class for its cells, such as "number".
+ */
+
+/**
+ * @template Row
+ * @param {string} label What a screen reader calls the table.
+ * @param {Row[]} rows
+ * @param {TableColumn<Row>[]} columns The first one names each row.
+ * @returns {HTMLElement}
+ */
+export function table(label, rows, columns) {
+  const titles = columns.map(({ title, style = false }) =>
+    html("th", { scope: "col", class: style }, title),
+  );
+  const lines = rows.map((row, index) => {
+    const cells = columns.map(({ cell, style = false }, place) =>
+      html(place ? "td" : "th", { scope: !place && "row", class: style }, cell(row, index)),
+    );
+    return html("tr", {}, ...cells);
+  });
+  const parts = [html("thead", {}, html("tr", {}, ...titles)), html("tbody", {}, ...lines)];
+  const region = { class: "scroll", role: "region", "aria-label": label, tabindex: 0 };
+  return html("div", region, html("table", {}, ...parts));
+}

@@ -1,0 +1,127 @@
+/** @file The shapes that the REST API sends, as far as the pages read them. */
+
+/** @typedef {{field: string | null, msg: string}} Problem */
+
+/**
+ * @typedef {object} Option One setting.
+ * @property {string} name
+ * @property {string} title
+ * @property {string} help
+ * @property {boolean} basic
+ * @property {any} default
+ * @property {string | null} type The JSON type of a value that is typed in.
+ * @property {any[]} choices Values that can be picked.
+ * @property {string} allowed All that is accepted, in words.
+ */
+
+/**
+ * @typedef {object} Group
+ * @property {string} key Its key in a run's settings, or "" for those at the top.
+ * @property {string} title
+ * @property {Option[]} options
+ * @property {string | null} algorithm The algorithm that the options belong to.
+ * @property {string} about
+ */
+
+/**
+ * @typedef {object} Catalogue The answer to GET /settings.
+ * @property {Group[]} groups
+ * @property {Record<string, Record<string, object>>} presets Values, by preset and algorithm.
+ * @property {string} default_algorithm
+ * @property {Option[]} reading
+ * @property {Option[]} column
+ * @property {{name: string, title: string, file_name: string}[]} languages
+ */
+
+/**
+ * @typedef {object} Column
+ * @property {string} name
+ * @property {string} kind
+ * @property {number} missing
+ * @property {boolean} use
+ * @property {string | null} reason Why it is left out.
+ * @property {number | null} distinct
+ * @property {{label: string, count: number}[]} histogram
+ */
+
+/**
+ * @typedef {object} Dataset
+ * @property {string} id
+ * @property {string} name
+ * @property {number} rows
+ * @property {Column[]} columns
+ * @property {Record<string, string>[]} preview
+ * @property {string | null} suggested_target
+ * @property {string[]} notes
+ * @property {Record<string, any>} reading How the file was read, guesses included.
+ * @property {string[]} sheets
+ */
+
+/**
+ * @typedef {object} Plan
+ * @property {Record<string, any>} settings With every "auto" replaced by a value.
+ * @property {number[]} sizes
+ * @property {number} weights
+ * @property {{train: number, validation: number, test: number}} rows
+ * @property {number} memory In bytes.
+ * @property {string[]} notes
+ */
+
+/**
+ * @typedef {object} Frame The population at one iteration. Each list has a value a member.
+ * @property {number} iteration
+ * @property {number} best
+ * @property {number} mean
+ * @property {number} worst
+ * @property {number | null} validation_accuracy
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {number[]} accuracy
+ * @property {number[]} fitness
+ * @property {number[]} [parents] Each member's ancestor in the previous frame, or -1.
+ * @property {number[]} [mean_point] The centre of an evolution strategy.
+ */
+
+/**
+ * @typedef {object} Scores Any figure but `rows` may be null.
+ * @property {number} rows
+ * @property {number} accuracy
+ * @property {number[]} accuracy_interval
+ * @property {number} balanced_accuracy
+ * @property {number} macro_f1
+ * @property {number} mcc
+ * @property {number} log_loss
+ * @property {number} roc_auc
+ * @property {{name: string, rows: number, precision: number, recall: number, f1: number}[]} per_class
+ * @property {number[][]} confusion Counts, by true and then by predicted class.
+ */
+
+/**
+ * @typedef {object} Report
+ * @property {Record<string, any>} settings
+ * @property {number} iterations
+ * @property {number} evaluations
+ * @property {number} seconds
+ * @property {string} stopped_by
+ * @property {string} verdict
+ * @property {string[]} notes
+ * @property {{sizes: number[], activation: string, weights: number}} network
+ * @property {Scores} train
+ * @property {Scores} validation
+ * @property {Scores} test
+ * @property {{rows: string, majority: Scores, logistic_regression: Scores} | null} baselines
+ * @property {{title: string, validation_accuracy: number, validation_loss: number}[]} [stages]
+ */
+
+/**
+ * @typedef {object} Run
+ * @property {string} id
+ * @property {string} status
+ * @property {string} dataset_id
+ * @property {string} dataset_name
+ * @property {Record<string, any>} settings
+ * @property {Report | null} report
+ * @property {string | null} error
+ */
+
+export {};
