@@ -44,6 +44,8 @@ class Source:
 
 def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -> Source:
     """`features` has the names that a model needs, which also name an array's columns."""
+    if isinstance(data, Source):
+        return data
     if isinstance(data, Table):
         cells = {column.name: column.cells for column in data.columns}
         grid = Grid(list(cells.values()), reading={"separator": data.reading.separator})

@@ -14,6 +14,7 @@ from evoscope.features.fitting import fit_feature
 from evoscope.features.splits import Split, split_rows
 from evoscope.network import Shape
 from evoscope.planning.choices import resolve
+from evoscope.planning.leaks import giveaway_notes
 from evoscope.planning.memory import check_memory
 from evoscope.planning.rows import Rows
 from evoscope.planning.separate_test import read_test_rows
@@ -62,6 +63,7 @@ def plan_run(
         for feature, column in zip(features, columns, strict=True)
     ]
     train, validation, test = (Rows(features, values, rows, classes.codes[rows]) for rows in split)
+    notes += giveaway_notes(train)
     unknown_classes: list[str] = []
     if test_table:
         with _blame("test_table", "In the test file: "):

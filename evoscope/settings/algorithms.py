@@ -7,6 +7,8 @@ from pydantic import Field, model_validator
 from evoscope.errors import SettingsError
 from evoscope.settings.section import Auto, Section, setting
 
+Horizon = Annotated[int, Field(ge=1, le=10**12)] | Auto
+
 
 class AlgorithmSettings(Section):
     """A subclass fixes `name`. Its docstring introduces it in the form and in the docs."""
@@ -23,6 +25,10 @@ class AlgorithmSettings(Section):
     def automatic(self, genes: int) -> dict[str, object]:
         """What each setting becomes if it is "auto", for genomes of a length."""
         return {"population": 100}
+
+    def resolved(self, genes: int, iterations: int = 1_000) -> Self:
+        """These settings with no "auto" left, for a run of about so many iterations."""
+        return self.filled(**{"horizon": iterations} | self.automatic(genes))
 
     def require_population(self, least: int, because: str) -> None:
         if self.population != "auto" and self.population < least:
@@ -53,6 +59,9 @@ class PsoSettings(AlgorithmSettings):
     inertia_start: float = setting(0.9, "Inertia at the start", "The largest inertia.", ge=0, le=1)
     inertia_end: float = setting(
         0.5, "Inertia at the end", "What linear and nonlinear inertia fall towards.", ge=0, le=1
+    )
+    horizon: Horizon = setting(
+        "auto", "Horizon", "The iteration at which linear inertia ends. By default, the run's last."
     )
     velocity_clamp: Annotated[float, Field(gt=0, le=1_000)] | None = setting(
         0.1, "Velocity clamp", "The most that a weight can move in one iteration."

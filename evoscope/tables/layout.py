@@ -38,7 +38,7 @@ class Layout:
     notes: list[str] = field(default_factory=list)
 
     def __post_init__(self) -> None:
-        self.names = _distinct_names(self.given_names, self.notes)
+        self.names = distinct_names(self.given_names, self.notes)
 
 
 def find_layout(grid: Grid, settings: ReadingSettings, expected: Collection[str] = ()) -> Layout:
@@ -204,7 +204,7 @@ class _Finder:
             )
 
 
-def _distinct_names(given: list[str], notes: list[str]) -> list[str]:
+def distinct_names(given: list[str], notes: list[str]) -> list[str]:
     tidy = [" ".join(unicodedata.normalize("NFC", unquote(name)).split()) for name in given]
     reserved, names, renamed = set(tidy), dict[str, None](), []
     for position, wanted in enumerate(tidy):

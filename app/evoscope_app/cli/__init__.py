@@ -1,0 +1,23 @@
+"""The command line. A command's module has a `run`, and is imported only when it is called."""
+
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from evoscope.errors import EvoscopeError
+from evoscope_app.cli.arguments import parser
+
+
+def main(words: Sequence[str] | None = None) -> int:
+    arguments = parser().parse_args(words)
+    try:
+        import_module(f"evoscope_app.cli.{arguments.command}").run(arguments)
+    except BrokenPipeError:  # the reader, such as `head`, has had enough
+        sys.stdout = None
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except (EvoscopeError, OSError) as error:
+        print(f"evoscope: {error}", file=sys.stderr)
+        return 2
+    return 0

@@ -1,0 +1,8 @@
+"""Evolutionary algorithms on whole populations, one a file. They minimise any function."""
+
+from evoscope.algorithms.algorithm import Algorithm, Space
+from evoscope.algorithms.optimizer import Optimizer
+from evoscope.algorithms.random import Random
+from evoscope.fitness import Scored
+
+__all__ = ["Algorithm", "Optimizer", "Random", "Scored", "Space"]

@@ -1,0 +1,83 @@
+"""exp, log and the activations on vectors. Each is within 2e-6 of the true one, and keeps a NaN."""
+
+import math
+from typing import get_args
+
+from evoscope.arrays import Floats
+from evoscope.compiled.cache import inlined, routine
+from evoscope.compiled.vectors import (
+    WIDTH,
+    Vector,
+    as_bits,
+    at_least,
+    at_most,
+    bits_of,
+    fma,
+    load,
+    nearest_whole,
+    store,
+    where,
+)
+from evoscope.settings.run import Activation
+
+#: Kernels take an activation by its place here, since Numba cannot cache one given as a function.
+ACTIVATIONS = get_args(Activation)
+TANH, LOGISTIC, RELU, ELU = map(ACTIVATIONS.index, ("tanh", "logistic", "relu", "elu"))
+
+_LOG_2 = math.log(2)
+_MANTISSA = 2.0**23
+
+
+@inlined
+def power_of_two(whole: Vector) -> Vector:
+    return as_bits(fma(whole, _MANTISSA, 127 * _MANTISSA))
+
+
+@inlined
+def exp(x: Vector) -> Vector:
+    """e^x for x <= 0, as 2^whole times a minimax polynomial of the rest."""
+    exponent = at_least(x, -60.0) * (1 / _LOG_2)
+    whole = nearest_whole(exponent)
+    f = exponent - whole
+    rest = fma(fma(f, 1.32647965e-3, 9.67153806e-3), f, 5.55073382e-2)
+    rest = fma(fma(fma(rest, f, 0.240222417), f, 0.693146977), f, 1.0)
+    return rest * power_of_two(where(whole == whole, whole, 0.0))
+
+
+@inlined
+def log(x: Vector) -> Vector:
+    """The logarithm of x > 0: its power of two, and the series of atanh for the rest."""
+    whole = nearest_whole(fma(bits_of(x), 1 / _MANTISSA, -127.0))
+    rest = x * power_of_two(0.0 - where(x == x, whole, 0.0))
+    z = (rest - 1.0) / (rest + 1.0)
+    s = z * z
+    return fma(z, fma(fma(fma(s, 2 / 7, 2 / 5), s, 2 / 3), s, 2.0), whole * _LOG_2)
+
+
+@inlined
+def tanh(x: Vector) -> Vector:
+    """A minimax ratio of polynomials on -7 to 7."""
+    x = at_most(at_least(x, -7.0), 7.0)
+    s = x * x
+    above = fma(fma(fma(s, 3.99342268e-6, 2.29260936e-3), s, 0.123216334), s, 1.0)
+    below = fma(fma(fma(s, 1.43929484e-4, 2.11495783e-2), s, 0.456542952), s, 1.0)
+    return x * above / below
+
+
+@routine
+def activate(values: Floats, vectors: int, activation: int) -> None:
+    """Apply an activation to an array's first vectors, in place."""
+    places = range(0, vectors * WIDTH, WIDTH)
+    if activation == TANH:
+        for at in places:
+            store(values, at, tanh(load(values, at)))
+    elif activation == LOGISTIC:
+        for at in places:
+            store(values, at, fma(tanh(load(values, at) * 0.5), 0.5, 0.5))
+    elif activation == RELU:
+        for at in places:
+            store(values, at, at_least(load(values, at), 0.0))
+    elif activation == ELU:
+        for at in places:
+            x = load(values, at)
+            store(values, at, where(x > 0.0, x, exp(at_most(x, 0.0)) - 1.0))

@@ -1,0 +1,100 @@
+"""What the estimators share: scikit-learn's arrays on one side, a table and a Model on the other."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import (
+    check_consistent_length,
+    check_is_fitted,
+    column_or_1d,
+    validate_data,
+)
+
+from evoscope.arrays import Doubles
+from evoscope.errors import quoted
+from evoscope.features.sources import Source
+from evoscope.model import Model, Predictions
+from evoscope.tables import Column, Table, read_table
+from evoscope.tables.categories import Categories
+from evoscope.tables.cells import MISSING_AMONG_NUMBERS
+from evoscope.tables.formats.memory import as_arrow, named_columns, numbered
+from evoscope.tables.grid import as_cells, text_cells
+from evoscope.tables.layout import distinct_names
+
+
+class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """A subclass trains on `_table(X, y)`, whose last column is the target, and sets `model_`."""
+
+    model_: Model
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        chosen = self._predictions(X).chosen
+        return np.asarray(self.classes_[chosen])
+
+    def predict_proba(self, X: Any) -> Doubles:
+        return self._predictions(X).probabilities
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags
+
+    def _table(self, X: Any, y: Any) -> Table:
+        if y is None:
+            raise ValueError(
+                f"{type(self).__name__} requires y to be passed, but the target y is None."
+            )
+        X, target = self._checked(X, reset=True), str(getattr(y, "name", None) or "class")
+        y = column_or_1d(y, warn=True)
+        check_consistent_length(X, y)
+        check_classification_targets(y)
+        names, columns = named_columns(X)
+        self._names = (
+            distinct_names(names, []) if names else list(map(numbered, range(len(columns))))
+        )
+        if isinstance(X, np.ndarray) and X.dtype.kind == "f":  # a matrix: all of it is meant
+            numbers = zip(self._names, map(as_cells, map(as_arrow, columns)), strict=True)
+            inputs = [
+                Column(name, "number", cells, MISSING_AMONG_NUMBERS) for name, cells in numbers
+            ]
+            table = Table(inputs, np.arange(1, len(X) + 1))
+        else:
+            table = read_table(X)
+        for column in table.columns:
+            if column.left_out and column.kind not in ("number", "category"):
+                warnings.warn(f"Left out {quoted(column.name)}: {column.left_out}.", stacklevel=3)
+        table.columns.append(self._target(distinct_names([*self._names, target], [])[-1], y))
+        return table
+
+    def _target(self, name: str, y: NDArray[Any]) -> Column:
+        """The labels exactly as they are: nothing is merged, and nothing is missing."""
+        self.classes_, codes = np.unique(y, return_inverse=True)
+        names = text_cells(self.classes_.tolist())
+        column = Column(name, "category", names.take(codes), missing=())
+        spellings = [[name] for name in names.to_pylist()]
+        column.categories = Categories(
+            names.to_pylist(), spellings, codes, case_matters=False, respelt=0
+        )
+        return column
+
+    def _predictions(self, X: Any) -> Predictions:
+        check_is_fitted(self, "model_")
+        X = self._checked(X, reset=False)
+        source = Source(
+            dict(zip(self._names, named_columns(X)[1], strict=True)), np.arange(1, len(X) + 1)
+        )
+        return self.model_.predict_each(source).checked()
+
+    def _checked(self, X: Any, *, reset: bool) -> Any:
+        """A data frame as it is; anything else as an array, of floats if it can be."""
+        if hasattr(X, "columns"):
+            return validate_data(self, X, reset=reset, skip_check_array=True)
+        X = validate_data(self, X, reset=reset, dtype=None, ensure_all_finite="allow-nan")
+        try:
+            return X.astype(np.float64, copy=False)
+        except (ValueError, TypeError):
+            return X

@@ -1,0 +1,122 @@
+"""The fused CPU kernel.
+
+Rows go through a network a tile at a time, with one row in each lane of a vector. A tile's
+activations stay in the first-level cache from the inputs to the loss, so no tensor of members by
+rows ever exists.
+"""
+
+import numpy as np
+
+from evoscope.arrays import Doubles, Floats, Integers
+from evoscope.compiled.cache import inlined, kernel, routine
+from evoscope.compiled.dense import dense
+from evoscope.compiled.functions import activate, exp, log
+from evoscope.compiled.threads import next_task
+from evoscope.compiled.vectors import WIDTH, Vector, at_least, fma, full, load, store, total, where
+
+#: A tile has a vector for each input, then one of labels and one of the rows' weights.
+EXTRA_VECTORS = 2
+
+
+@kernel
+def fill_tiles(
+    inputs: Floats, labels: Integers, weights: Doubles, rows: Integers, tiles: Floats
+) -> None:
+    """The last tile is padded with copies of the last row, which have no label and no weight."""
+    count = inputs.shape[1]
+    for place in range(len(tiles) * WIDTH):
+        tile, lane = tiles[place // WIDTH], place % WIDTH
+        row, real = rows[min(place, len(rows) - 1)], place < len(rows)
+        for i in range(count):
+            tile[i * WIDTH + lane] = inputs[row, i]
+        tile[count * WIDTH + lane] = labels[row] if real else -1
+        tile[(count + 1) * WIDTH + lane] = weights[labels[row]] if real else 0
+
+
+@kernel
+def tally_members(
+    genomes: Floats,
+    sizes: Integers,
+    activation: int,
+    tiles: Floats,
+    prices: Doubles,
+    buffers: Floats,
+    counter: Integers,
+    sums: Doubles,
+    by_class: Integers,
+) -> None:
+    """Take members from the counter until none is left, and fill in their tallies."""
+    logits, spare = buffers[0], buffers[1]
+    while True:
+        member = next_task(counter)
+        if member >= len(genomes):
+            return
+        loss, right, price = 0.0, 0.0, 0.0
+        for index in range(len(tiles)):
+            tile = tiles[index]
+            _forward(genomes[member], sizes, activation, tile, logits, spare)
+            labels = load(tile, sizes[0] * WIDTH)
+            losses, chosen = _judge(logits, sizes[-1], labels)
+            loss += total(losses * load(tile, (sizes[0] + 1) * WIDTH))
+            right += total(chosen == labels)
+            if len(by_class):
+                store(logits, 0, chosen)
+                price += _count(tile[sizes[0] * WIDTH :], logits, prices, by_class[member])
+        sums[0, member], sums[1, member] = loss, right
+        sums[2, member], sums[3, member] = _squares(genomes[member]), price
+
+
+@inlined
+def _forward(
+    genome: Floats, sizes: Integers, activation: int, tile: Floats, logits: Floats, spare: Floats
+) -> None:
+    """Layers write to the two buffers in turn, in the order that leaves the last in `logits`."""
+    a, b = (spare, logits) if len(sizes) % 2 else (logits, spare)
+    source, start = tile, 0
+    for layer in range(1, len(sizes)):
+        inputs, units = sizes[layer - 1], sizes[layer]
+        dense(genome[start:], inputs, units, source, a)
+        if layer < len(sizes) - 1:
+            activate(a, units, activation)
+        start += units * (inputs + 1)
+        source, a, b = a, b, a
+
+
+@inlined
+def _judge(logits: Floats, classes: int, labels: Vector) -> tuple[Vector, Vector]:
+    """Each row's log loss and class. The first of equal logits wins: evolution exploits a kinder rule."""
+    top = own = load(logits, 0)
+    chosen = powers = full(0)
+    for c in range(1, classes):
+        logit = load(logits, c * WIDTH)
+        chosen = where(logit > top, c, chosen)
+        own = where(labels == c, logit, own)
+        top = at_least(top, logit)
+    for c in range(classes):
+        powers = powers + exp(load(logits, c * WIDTH) - top)
+    return top - own + log(powers), chosen
+
+
+@routine
+def _count(labels: Floats, chosen: Floats, prices: Doubles, by_class: Integers) -> float:
+    price = 0.0
+    for lane in range(WIDTH):
+        if labels[lane] >= 0:
+            label, predicted = np.uint32(labels[lane]), np.uint32(chosen[lane])
+            by_class[0, predicted] += label == predicted
+            by_class[1, predicted] += 1
+            if len(prices):
+                price += prices[label, predicted]
+    return price
+
+
+@routine
+def _squares(genome: Floats) -> float:
+    whole, sums = len(genome) - len(genome) % WIDTH, full(0)
+    for start in range(0, whole, WIDTH):
+        genes = load(genome, start)
+        sums = fma(genes, genes, sums)
+    squares: float = total(sums)
+    for gene in genome[whole:]:
+        squares += gene * gene
+    return squares

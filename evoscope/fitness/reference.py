@@ -1,0 +1,81 @@
+"""Fitness in plain PyTorch: the oracle for the other back ends, and the path on CUDA."""
+
+from collections.abc import Callable
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from evoscope.arrays import Integers
+from evoscope.fitness.backend import Backend, Tally, Task
+from evoscope.network import Shape
+from evoscope.settings.run import Activation
+
+ACTIVATIONS: dict[Activation, Callable[[Tensor], Tensor]] = {
+    "tanh": torch.tanh,
+    "logistic": torch.sigmoid,
+    "linear": lambda x: x,
+    "relu": torch.relu,
+    "elu": functional.elu,
+}
+#: Members and rows go in blocks of about this many activations, so memory is never their product.
+_BLOCK = {"cpu": 1 << 20, "cuda": 1 << 26}
+
+
+def logits(shape: Shape, genomes: Tensor, inputs: Tensor) -> Tensor:
+    """(members, classes, rows), from inputs as (inputs, rows)."""
+    values = inputs.expand(len(genomes), -1, -1)
+    for depth, (weights, biases) in enumerate(shape.layers(genomes)):
+        values = ACTIVATIONS[shape.activation](values) if depth else values
+        values = torch.baddbmm(biases[:, :, None], weights, values)
+    return values
+
+
+class Reference(Backend):
+    def __init__(self, task: Task, device: torch.device) -> None:
+        super().__init__(task, device)
+        classes = task.shape.sizes[-1]
+        prices = np.zeros((classes, classes)) if task.prices is None else task.prices
+        self._all_inputs = torch.tensor(task.inputs, device=device)
+        self._all_labels = torch.tensor(task.labels, dtype=torch.int64, device=device)
+        self._class_weights = torch.tensor(task.class_weights, device=device)
+        self._prices = torch.tensor(prices, device=device)
+
+    def select(self, rows: Integers) -> None:
+        index = torch.tensor(rows, device=self.device)
+        self._inputs, self._labels = self._all_inputs[index].T.contiguous(), self._all_labels[index]
+
+    def _tally(self, genomes: Tensor) -> Tally:
+        sizes = self.task.shape.sizes
+        pairs = max(1, _BLOCK.get(self.device.type, _BLOCK["cuda"]) // max(sizes[1:]))
+        rows = min(len(self._labels), pairs)
+        members = max(1, pairs // rows)
+        sums = genomes.new_zeros(3, len(genomes), dtype=torch.float64)
+        by_class = genomes.new_zeros(len(genomes), 2, sizes[-1], dtype=torch.int64)
+        for first in range(0, len(genomes), members):
+            some = slice(first, first + members)
+            for inputs, labels in zip(
+                self._inputs.split(rows, 1), self._labels.split(rows), strict=True
+            ):
+                self._add(
+                    logits(self.task.shape, genomes[some], inputs),
+                    labels,
+                    sums[:, some],
+                    by_class[some],
+                )
+        squares = genomes.square().sum(1, dtype=torch.float64)
+        return Tally(sums[0], sums[1], squares, sums[2], by_class if self.task.by_class else None)
+
+    def _add(self, outputs: Tensor, labels: Tensor, sums: Tensor, by_class: Tensor) -> None:
+        losses = functional.cross_entropy(
+            outputs, labels.expand(len(outputs), -1), reduction="none"
+        )
+        chosen = outputs.max(1).indices
+        right = chosen == labels
+        sums[0] += losses.double() @ self._class_weights[labels]
+        sums[1] += right.sum(1)
+        if self.task.by_class:
+            sums[2] += self._prices[labels, chosen].sum(1)
+            by_class[:, 0].scatter_add_(1, chosen, right.long())
+            by_class[:, 1].scatter_add_(1, chosen, torch.ones_like(chosen))

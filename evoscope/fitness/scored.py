@@ -1,0 +1,52 @@
+"""Genomes with their scores."""
+
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+#: The cost of a broken member. It is finite, so that costs can still be subtracted.
+WORST = 1e30
+
+
+@dataclass
+class Scored:
+    """Members, a row each. A lower cost is better, and the papers' fitness f is exp(-cost)."""
+
+    genomes: Tensor
+    cost: Tensor
+    #: Only shown and stopped on: algorithms carry it along, and rank by cost.
+    accuracy: Tensor
+
+    @classmethod
+    def ranked(cls, genomes: Tensor, cost: Tensor, accuracy: Tensor) -> "Scored":
+        """The one place where a cost that is not finite becomes the worst."""
+        return cls(genomes, cost.nan_to_num(WORST, WORST, WORST), accuracy)
+
+    def __len__(self) -> int:
+        return self.cost.shape[0]
+
+    def __getitem__(self, members: Tensor) -> "Scored":
+        """A copy of the members at some indices."""
+        return Scored(
+            self.genomes.index_select(0, members),
+            self.cost.index_select(0, members),
+            self.accuracy.index_select(0, members),
+        )
+
+    def __setitem__(self, members: Tensor, others: "Scored") -> None:
+        self.genomes.index_copy_(0, members, others.genomes)
+        self.cost.index_copy_(0, members, others.cost)
+        self.accuracy.index_copy_(0, members, others.accuracy)
+
+    def copy(self) -> "Scored":
+        return Scored(self.genomes.clone(), self.cost.clone(), self.accuracy.clone())
+
+    def best_genome(self) -> Tensor:
+        """A copy of the genome of least cost, as one row."""
+        return self.genomes.index_select(0, self.cost.argmin(0, keepdim=True))
+
+    def keep_better(self, challengers: "Scored") -> None:
+        """Replace each member by its challenger where that is strictly better."""
+        winners = torch.nonzero(challengers.cost < self.cost).view(-1)
+        self[winners] = challengers[winners]

@@ -1,0 +1,63 @@
+"""Ways in which a table can flatter a model."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from evoscope.arrays import Integers
+from evoscope.errors import counted, quoted
+from evoscope.planning.rows import Rows
+
+_ODD = np.uint64(0x9E3779B97F4A7C15)
+
+
+def giveaway_notes(train: Rows) -> list[str]:
+    """Warn of each column that alone tells the class of nearly every training row."""
+    rows = train.sample(5_000)
+    guessing = len(rows) - np.bincount(rows.labels).max()
+    if len(rows) < 20 or guessing < 5:
+        return []
+    return [
+        f"Column {quoted(feature.name)} alone gives the target away. If it is not known at the "
+        "time of a prediction, ignore it: the scores would be too good to be true."
+        for feature, values in zip(rows.features, rows.values, strict=True)
+        if _surprises(values[rows.index], rows.labels) <= 0.02 * guessing
+    ]
+
+
+def _surprises(values: NDArray[Any], labels: Integers) -> int:
+    """With rows sorted by value, how much more often the class changes than it has to."""
+    values = np.nan_to_num(values, nan=np.inf)
+    order = np.lexsort((np.random.default_rng(0).random(len(values)), values))
+    changes, steps = np.diff(labels[order]) != 0, values[order][1:] != values[order][:-1]
+    # Few values may stand for classes in any order. Many must fall into one range a class.
+    free = steps.sum() if steps.sum() <= len(values) / 10 else len(np.unique(labels)) - 1
+    return int((changes & ~steps).sum() + max(0, (changes & steps).sum() - free))
+
+
+def repeated_rows(train: Rows, test: Rows) -> int:
+    """How many test rows have the same value in every input column as some training row."""
+    if not len(test):
+        return 0
+    known = np.sort(_fingerprints(train))
+    wanted = np.sort(_fingerprints(test))
+    return int((known[np.searchsorted(known, wanted) % len(known)] == wanted).sum())
+
+
+def repeated_note(count: int, test: Rows) -> list[str]:
+    if not count:
+        return []
+    return [
+        f"{counted(count, 'test row')} of {len(test):,} also {'occurs' if count == 1 else 'occur'} among the "
+        "training rows, with the same inputs. If they are copies, the test score is too kind."
+    ]
+
+
+def _fingerprints(rows: Rows) -> NDArray[np.uint64]:
+    prints = np.zeros(len(rows), np.uint64)
+    for values in rows.values:
+        prints ^= (values[rows.index] + 0.0).view(np.uint64)
+        prints ^= prints >> np.uint64(32)
+        prints *= _ODD
+    return prints

@@ -1,0 +1,1 @@
+"""The one iteration loop: batches, the champion, stopping and frames."""

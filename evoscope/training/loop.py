@@ -1,0 +1,30 @@
+"""The iteration loop."""
+
+from typing import NamedTuple
+
+from evoscope.settings.run import StopSettings
+from evoscope.training.champion import Champion
+from evoscope.training.evolution import Evolution
+from evoscope.training.frames import Recorder
+from evoscope.training.stopping import Clock, accurate_champion, limit_reached
+
+
+class Ending(NamedTuple):
+    champion: Champion
+    stopped_by: str
+
+
+def evolve(
+    evolution: Evolution, stop: StopSettings, clock: Clock, recorder: Recorder | None = None
+) -> Ending:
+    """Iterate until a stop holds. The first population is always scored, so there is always a model."""
+    while True:
+        evolution.step()
+        accurate = accurate_champion(evolution, stop)
+        stopped_by = (
+            "accuracy" if accurate else limit_reached(evolution, stop) or clock.stopped_by()
+        )
+        if recorder:
+            recorder.see(evolution, clock.seconds, last=bool(stopped_by))
+        if stopped_by:
+            return Ending(accurate or evolution.best(), stopped_by)
