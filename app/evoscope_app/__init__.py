@@ -1,0 +1,1 @@
+"""The platform around the library: its store, REST API, pages and command line."""

@@ -1,0 +1,43 @@
+"""Files by key, such as `datasets/3f2a/table.arrow`. A blob is written once and never changed."""
+
+import os
+import shutil
+from pathlib import Path
+from typing import Protocol
+
+from evoscope_app.store.schema import new_id
+
+
+class Blobs(Protocol):
+    def put(self, key: str, data: bytes) -> None:
+        """A reader finds all of the data or no blob."""
+
+    def get(self, key: str) -> bytes:
+        """Raises `FileNotFoundError` if there is no such blob."""
+
+    def delete_under(self, prefix: str) -> None:
+        """Delete each blob whose key starts with the prefix and a slash."""
+
+
+class FolderBlobs:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+
+    def put(self, key: str, data: bytes) -> None:
+        path = self._folder / key
+        path.parent.mkdir(parents=True, exist_ok=True)
+        partial = path.with_name(f"{new_id()}.partial")
+        try:
+            with partial.open("wb") as file:
+                file.write(data)
+                file.flush()
+                os.fsync(file.fileno())
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def get(self, key: str) -> bytes:
+        return (self._folder / key).read_bytes()
+
+    def delete_under(self, prefix: str) -> None:
+        shutil.rmtree(self._folder / prefix, ignore_errors=True)

@@ -1,0 +1,61 @@
+"""Each run's events, numbered from 1 with no gaps. A viewer is only a cursor on them."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import sqlalchemy as sa
+
+from evoscope_app.store.database import as_json
+from evoscope_app.store.schema import UNFINISHED, Status, events, now, runs
+
+Event = Mapping[str, Any]
+
+#: Several websocket clients refuse a message of more than a mebibyte.
+_BATCH_BYTES = 500_000
+_BATCH_EVENTS = 500
+
+
+class Batch(NamedTuple):
+    #: Each event as JSON.
+    events: list[str]
+    #: Whether the stream is over: there are no events here, and none will come.
+    ended: bool
+
+
+def append(connection: sa.Connection, run_id: str, new: Sequence[Event]) -> None:
+    """The caller has written to the run's job in this transaction, which keeps others out."""
+    if new:
+        last = connection.scalar(
+            sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == run_id)
+        )
+        rows = [
+            {"run_id": run_id, "seq": seq, "body": as_json({"seq": seq, **event})}
+            for seq, event in enumerate(new, (last or 0) + 1)
+        ]
+        connection.execute(events.insert(), rows)
+
+
+def set_status(connection: sa.Connection, run_id: str, status: Status, **columns: Any) -> None:
+    """Change a run and tell its viewers, so that the two never disagree."""
+    if status not in UNFINISHED:
+        columns["finished_at"] = now()
+    connection.execute(runs.update().where(runs.c.id == run_id).values(status=status, **columns))
+    append(connection, run_id, [{"type": "status", "status": status}])
+
+
+def read_after(connection: sa.Connection, run_id: str, after: int) -> list[str]:
+    """The next events: at least one if there is any, and no more than suit one message."""
+    query = (
+        sa.select(events.c.body)
+        .where(events.c.run_id == run_id, events.c.seq > after)
+        .order_by(events.c.seq)
+        .limit(_BATCH_EVENTS)
+    )
+    bodies, size = list[str](), 0
+    with connection.execute(query) as rows:
+        for (body,) in rows:
+            size += len(body)
+            if bodies and size > _BATCH_BYTES:
+                break
+            bodies.append(body)
+    return bodies

@@ -1,0 +1,107 @@
+"""The database's tables. A change here needs a revision in `evoscope_migrations`."""
+
+import secrets
+from datetime import UTC, datetime
+from typing import Literal
+
+import sqlalchemy as sa
+
+Status = Literal["queued", "running", "succeeded", "failed", "cancelled"]
+UNFINISHED = ("queued", "running")
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """A time in UTC. SQLite keeps no time zone, so none is stored in any database."""
+
+    impl = sa.DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.astimezone(UTC).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=UTC)
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def new_id() -> str:
+    return secrets.token_hex(8)
+
+
+def owned(table: sa.Table, owner: str, wanted: str) -> sa.ColumnElement[bool]:
+    """The condition for one row of one owner."""
+    # PostgreSQL raises on text with a NUL, where it should simply find nothing.
+    return (table.c.owner == owner) & (table.c.id == wanted) if wanted.isalnum() else sa.false()
+
+
+metadata = sa.MetaData()
+
+datasets = sa.Table(
+    "datasets",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("owner", sa.String(32), nullable=False),
+    sa.Column("name", sa.Text, nullable=False),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("rows", sa.Integer, nullable=False),
+    sa.Column("summary", sa.JSON, nullable=False),
+    sa.Index("datasets_by_age", "owner", "created_at"),
+)
+
+runs = sa.Table(
+    "runs",
+    metadata,
+    sa.Column("id", sa.String(32), primary_key=True),
+    sa.Column("owner", sa.String(32), nullable=False),
+    sa.Column("kind", sa.String(16), nullable=False),
+    sa.Column("status", sa.String(16), nullable=False),
+    sa.Column("dataset_id", sa.ForeignKey("datasets.id", name="runs_dataset_id"), nullable=False),
+    sa.Column("test_dataset_id", sa.ForeignKey("datasets.id", name="runs_test_dataset_id")),
+    sa.Column("created_at", Moment, nullable=False),
+    sa.Column("started_at", Moment),
+    sa.Column("finished_at", Moment),
+    # Copied from the report, so that listing runs reads no report.
+    sa.Column("test_accuracy", sa.Double),
+    sa.Column("model_key", sa.Text),
+    sa.Column("error", sa.Text),
+    sa.Column("settings", sa.JSON, nullable=False),
+    sa.Column("report", sa.JSON(none_as_null=True)),
+    sa.Index("runs_by_age", "owner", "created_at"),
+    sa.Index("runs_by_start", "owner", "started_at"),
+    sa.Index("runs_by_dataset", "dataset_id"),
+    sa.Index("runs_by_test_dataset", "test_dataset_id"),
+)
+
+#: A row for each unfinished run.
+jobs = sa.Table(
+    "jobs",
+    metadata,
+    sa.Column(
+        "run_id", sa.ForeignKey("runs.id", name="jobs_run_id", ondelete="CASCADE"), primary_key=True
+    ),
+    # Null while the job waits.
+    sa.Column("worker", sa.Text),
+    # How often it has been claimed, and how many of those workers died with it.
+    sa.Column("attempt", sa.Integer, nullable=False, default=0),
+    sa.Column("failures", sa.Integer, nullable=False, default=0),
+    sa.Column("heartbeats", sa.BigInteger, nullable=False, default=0),
+    # How many of the pipeline's events are stored, by all attempts together.
+    sa.Column("recorded", sa.Integer, nullable=False, default=0),
+    sa.Column("cancelled", sa.Boolean, nullable=False, default=False),
+)
+
+events = sa.Table(
+    "events",
+    metadata,
+    sa.Column(
+        "run_id",
+        sa.ForeignKey("runs.id", name="events_run_id", ondelete="CASCADE"),
+        primary_key=True,
+    ),
+    sa.Column("seq", sa.Integer, primary_key=True),
+    # A JSON object, ready to send.
+    sa.Column("body", sa.Text, nullable=False),
+)

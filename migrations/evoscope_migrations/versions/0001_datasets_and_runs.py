@@ -1,0 +1,61 @@
+"""Datasets, runs, their jobs and their events."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "datasets",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("owner", sa.String(32), nullable=False),
+        sa.Column("name", sa.Text, nullable=False),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.Column("rows", sa.Integer, nullable=False),
+        sa.Column("summary", sa.JSON, nullable=False),
+        sa.Index("datasets_by_age", "owner", "created_at"),
+    )
+    op.create_table(
+        "runs",
+        sa.Column("id", sa.String(32), primary_key=True),
+        sa.Column("owner", sa.String(32), nullable=False),
+        sa.Column("kind", sa.String(16), nullable=False),
+        sa.Column("status", sa.String(16), nullable=False),
+        sa.Column("dataset_id", sa.String(32), nullable=False),
+        sa.Column("test_dataset_id", sa.String(32)),
+        sa.Column("created_at", sa.DateTime, nullable=False),
+        sa.Column("started_at", sa.DateTime),
+        sa.Column("finished_at", sa.DateTime),
+        sa.Column("test_accuracy", sa.Double),
+        sa.Column("model_key", sa.Text),
+        sa.Column("error", sa.Text),
+        sa.Column("settings", sa.JSON, nullable=False),
+        sa.Column("report", sa.JSON),
+        sa.ForeignKeyConstraint(["dataset_id"], ["datasets.id"], "runs_dataset_id"),
+        sa.ForeignKeyConstraint(["test_dataset_id"], ["datasets.id"], "runs_test_dataset_id"),
+        sa.Index("runs_by_age", "owner", "created_at"),
+        sa.Index("runs_by_start", "owner", "started_at"),
+        sa.Index("runs_by_dataset", "dataset_id"),
+        sa.Index("runs_by_test_dataset", "test_dataset_id"),
+    )
+    op.create_table(
+        "jobs",
+        sa.Column("run_id", sa.String(32), primary_key=True),
+        sa.Column("worker", sa.Text),
+        sa.Column("attempt", sa.Integer, nullable=False),
+        sa.Column("failures", sa.Integer, nullable=False),
+        sa.Column("heartbeats", sa.BigInteger, nullable=False),
+        sa.Column("recorded", sa.Integer, nullable=False),
+        sa.Column("cancelled", sa.Boolean, nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], "jobs_run_id", ondelete="CASCADE"),
+    )
+    op.create_table(
+        "events",
+        sa.Column("run_id", sa.String(32), primary_key=True),
+        sa.Column("seq", sa.Integer, primary_key=True),
+        sa.Column("body", sa.Text, nullable=False),
+        sa.ForeignKeyConstraint(["run_id"], ["runs.id"], "events_run_id", ondelete="CASCADE"),
+    )
