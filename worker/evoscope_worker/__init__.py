@@ -1,0 +1,1 @@
+"""A worker claims jobs and runs them, one at a time."""

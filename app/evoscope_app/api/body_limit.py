@@ -1,0 +1,48 @@
+"""Refuse a body that is too large: at once by its stated length, or else as it arrives."""
+
+from starlette.datastructures import Headers
+from starlette.exceptions import HTTPException
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from evoscope.errors import LimitError
+from evoscope.limits import MEGABYTE, Limits
+
+#: Room for an upload's boundaries and other fields. The reader checks the file's exact size.
+_FORM_BYTES = 100_000
+#: Parsed JSON takes many times its size in memory, so its limit is far below a file's.
+_JSON_MB = 20
+
+
+class BodyLimit:
+    def __init__(self, app: ASGIApp, limits: Limits) -> None:
+        self._app, self._limits = app, limits
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        headers, received = Headers(scope=scope), 0
+        is_upload = headers.get("content-type", "").lower().startswith("multipart/form-data")
+        check = self._check_upload if is_upload else _check_json
+
+        async def receive_within_limit() -> Message:
+            nonlocal received
+            check(int(headers.get("content-length", 0)))
+            message = await receive()
+            received += len(message.get("body", b""))
+            check(received)
+            return message
+
+        return await self._app(scope, receive_within_limit, send)
+
+    def _check_upload(self, size: int) -> None:
+        try:
+            self._limits.check("file_mb", (size - _FORM_BYTES) / MEGABYTE, "The file is")
+        except LimitError as error:  # FastAPI lets no other kind of error out of reading a body
+            raise HTTPException(413, str(error)) from None
+
+
+def _check_json(size: int) -> None:
+    if size > _JSON_MB * MEGABYTE:
+        raise HTTPException(
+            413, f"The body is more than the limit of {_JSON_MB} MB. Upload many rows as a file."
+        )

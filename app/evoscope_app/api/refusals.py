@@ -1,0 +1,92 @@
+"""Every error in one form: a list of problems, each with the field at fault if there is one."""
+
+import logging
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse, Response
+from pydantic import BaseModel
+from sqlalchemy.exc import OperationalError
+from starlette.exceptions import HTTPException
+
+from evoscope.errors import EvoscopeError, LimitError, SettingsError, quoted
+from evoscope_app.store import ConflictError, NotFoundError, storage_fault
+
+logger = logging.getLogger(__name__)
+
+
+class Problem(BaseModel):
+    #: A setting's path, such as `algorithm.population`, or another part of the request.
+    field: str | None = None
+    #: The whole way to it, such as `["body", "settings", "algorithm", "population"]`.
+    loc: list[str | int] = []
+    msg: str
+
+
+class Refusal(BaseModel):
+    detail: list[Problem]
+
+
+REFUSALS: dict[int | str, dict[str, Any]] = {
+    "4XX": {"model": Refusal, "description": "The request is refused, for these reasons."}
+}
+_STATUS = {NotFoundError: 404, ConflictError: 409, LimitError: 413}
+
+
+def refusal(status: int, *problems: Problem, headers: Mapping[str, str] | None = None) -> Response:
+    return JSONResponse(Refusal(detail=list(problems)).model_dump(), status, headers)
+
+
+def add_refusals(app: FastAPI) -> None:
+    @app.exception_handler(EvoscopeError)
+    async def bad_input(_: Request, error: EvoscopeError) -> Response:
+        return refusal(_STATUS.get(type(error), 422), Problem(msg=str(error)))
+
+    @app.exception_handler(RequestValidationError)
+    async def bad_request(_: Request, error: RequestValidationError) -> Response:
+        return refusal(422, *(each for found in error.errors()[:50] for each in _problems(found)))
+
+    @app.exception_handler(HTTPException)
+    async def bad_http(_: Request, error: HTTPException) -> Response:
+        # FastAPI says 400 of a body that it cannot parse, which is bad input like any other.
+        status = 422 if error.status_code == 400 else error.status_code
+        return refusal(status, Problem(msg=error.detail), headers=error.headers)
+
+    @app.exception_handler(OSError)
+    @app.exception_handler(OperationalError)
+    async def bad_storage(_: Request, error: Exception) -> Response:
+        logger.error("The store failed.", exc_info=error)
+        return refusal(503, Problem(msg=f"The server's storage failed: {storage_fault(error)}."))
+
+    @app.exception_handler(Exception)
+    async def our_fault(_: Request, error: Exception) -> Response:
+        return refusal(500, Problem(msg="Evoscope has a fault. The server's log has the details."))
+
+
+def invalid(cause: EvoscopeError, *location: str) -> RequestValidationError:
+    """An error that was found after parsing, as that of one part of the request."""
+    return RequestValidationError([{"loc": location, "ctx": {"error": cause}}])
+
+
+def _problems(error: Mapping[str, Any]) -> Iterator[Problem]:
+    location, cause = list(error["loc"]), error.get("ctx", {}).get("error")
+    field = ".".join(map(str, location[1:])) or None
+    if isinstance(cause, SettingsError):
+        for path, message in cause.problems.items():
+            keys: Sequence[str] = path.split(".") if path else []
+            yield Problem(field=path or field, loc=[*location, *keys], msg=message)
+    else:
+        message = str(cause) if isinstance(cause, EvoscopeError) else _in_words(error, field)
+        yield Problem(field=field, loc=location, msg=message)
+
+
+def _in_words(error: Mapping[str, Any], field: str | None) -> str:
+    if field is None:
+        return 'The body must be a JSON object, sent with "Content-Type: application/json".'
+    if error["type"] == "missing":
+        return f"{field} is required."
+    if error["type"] == "extra_forbidden":
+        return f"There is no field {quoted(field)}."
+    return f"{field}: {error['msg'].removeprefix('Value error, ')}."
