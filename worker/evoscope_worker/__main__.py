@@ -26,6 +26,7 @@ def main() -> None:
     stopping = threading.Event()
     threading.Thread(target=_end_with, args=(arguments.parent, stopping), daemon=True).start()
     _work(arguments.data_dir, arguments.name, stopping)
+    os._exit(0)  # all is stored, and taking PyTorch apart would keep the server waiting for seconds
 
 
 def _work(data_dir: Path, name: str, stopping: threading.Event) -> None:

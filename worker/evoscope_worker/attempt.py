@@ -10,7 +10,7 @@ from evoscope.pipeline import run_plan
 from evoscope.planning import Plan, plan_run
 from evoscope_app.store import Store, storage_fault
 from evoscope_app.store.jobs import Claim, ClaimLostError
-from evoscope_worker.recorder import Recorder, StoppingError
+from evoscope_worker.lease import Lease, StoppingError
 
 logger = logging.getLogger(__name__)
 
@@ -25,9 +25,9 @@ def run_attempt(store: Store, claim: Claim, stopping: threading.Event) -> None:
 
 def _finish_or_fail(store: Store, claim: Claim, stopping: threading.Event) -> None:
     try:
-        with Recorder(store.jobs, claim, stopping) as recorder:
+        with Lease(store.jobs, claim, stopping) as lease:
             plan = _plan(store, claim)
-            result = run_plan(plan, on_event=recorder.add, cancelled=recorder.cancelled)
+            result = run_plan(plan, on_event=lease.record, cancelled=lease.cancelled)
         store.jobs.finish(claim, result.model, result.report)
     except StoppingError:
         pass

@@ -1,5 +1,6 @@
 """Routes that hand a run's model over, or predict with it."""
 
+import sys
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Form, UploadFile
@@ -7,7 +8,7 @@ from fastapi.responses import Response, StreamingResponse
 from pydantic import BaseModel, Field
 
 from evoscope.export import LANGUAGES
-from evoscope.model import Predictions
+from evoscope.model import Model, Predictions
 from evoscope_app.api.bodies import Body, FormReading, StrictJsonRoute
 from evoscope_app.api.parameters import OwnRuns
 from evoscope_app.store import NotFoundError
@@ -69,7 +70,7 @@ def export_model(run_id: str, language: str, runs: OwnRuns) -> Response:
 @router.post("/predict")
 def predict_rows(run_id: str, body: PredictRequest, runs: OwnRuns) -> PredictedRows:
     """Predict rows of raw values. A row that cannot be read gets an error, and the others go on."""
-    return PredictedRows.of(_unless_all_failed(runs.model(run_id).predict_each(body.rows)))
+    return PredictedRows.of(_predict_some(runs.model(run_id), body.rows))
 
 
 @router.post("/predict/file", response_class=StreamingResponse)
@@ -88,9 +89,15 @@ def predict_file(
     )
 
 
-def _unless_all_failed(predictions: Predictions) -> Predictions:
-    all_failed = len(predictions.errors) == len(predictions.chosen)
-    return predictions.checked() if all_failed else predictions
+def _predict_some(model: Model, rows: list[dict[str, Any]]) -> Predictions:
+    """It is an error only if no row can be predicted."""
+    predictions = model.predict_each([{k: _cell(v) for k, v in row.items()} for row in rows])
+    return predictions.checked() if len(predictions.errors) == len(rows) else predictions
+
+
+def _cell(value: Any) -> Any:
+    """JSON has whole numbers past any double. As text, one gets its row the usual error."""
+    return str(value) if isinstance(value, int) and abs(value) > sys.float_info.max else value
 
 
 def _saved_as(file_name: str) -> dict[str, str]:

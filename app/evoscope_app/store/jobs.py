@@ -94,7 +94,7 @@ class Jobs:
                 "cancelled" if report["stopped_by"] == "cancelled" else "succeeded",
                 model_key=key,
                 report=report,
-                test_accuracy=(report["test"] or {}).get("accuracy"),
+                test_accuracy=report["test"]["accuracy"],
             )
         except ClaimLostError:
             self.blobs.delete_under(folder)

@@ -1,4 +1,4 @@
-"""A thread beside a run, which stores its events and sends heartbeats. The run never waits."""
+"""Hold on to a job: a thread sends heartbeats and stores events, so the run never waits."""
 
 import threading
 from collections import deque
@@ -14,7 +14,7 @@ class StoppingError(Exception):
     """The worker is to stop, so the run is left unfinished."""
 
 
-class Recorder:
+class Lease:
     """A context manager. When it ends without an error, every event is stored."""
 
     def __init__(self, jobs: Jobs, claim: Claim, stopping: threading.Event) -> None:
@@ -27,7 +27,7 @@ class Recorder:
         self._done = threading.Event()
         self._thread = threading.Thread(target=self._beat_until_done, daemon=True)
 
-    def add(self, event: Event) -> None:
+    def record(self, event: Event) -> None:
         if self._repeats:
             self._repeats -= 1
         else:
