@@ -9,12 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-EVOSCOPE = [
-    sys.executable,
-    "-P",
-    "-c",
-    "from evoscope_app.cli import main; raise SystemExit(main())",
-]
+EVOSCOPE = [sys.executable, "-P", "-m", "evoscope_app.cli"]
 
 
 @dataclass(frozen=True)
