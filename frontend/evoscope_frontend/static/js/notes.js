@@ -12,6 +12,12 @@ export function noteList(notes) {
   return [list(notes.slice(0, FIRST)), html("details", {}, summary, list(rest))];
 }
 
+/**
+ * A run's warnings come after the notes on reading its file, and must not be the ones folded away.
+ * @param {string[]} notes
+ */
+export const runNoteList = (notes) => noteList(notes.toReversed());
+
 /** @param {string[]} notes */
 function list(notes) {
   return html("ul", { class: "notes" }, ...notes.map((note) => html("li", {}, note)));

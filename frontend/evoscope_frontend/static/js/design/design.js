@@ -56,9 +56,10 @@ export class Design extends EventTarget {
   /** A setting's own and inherited values. @param {Group} group @param {Option} option */
   values(group, option) {
     const { changes } = this.#draft;
-    const preset = this.catalogue.presets[changes.preset]?.[this.algorithm];
-    const inherited = valueAt(preset, pathOf(group, option));
-    const own = changes[keyOf(group, option)];
+    const [path, own] = [pathOf(group, option), changes[keyOf(group, option)]];
+    // For the server, naming a group column is enough to split by it.
+    if (path === "data.split_by" && changes["data.group"]) return { own, inherited: "group" };
+    const inherited = valueAt(this.catalogue.presets[changes.preset]?.[this.algorithm], path);
     return { own, inherited, preset: inherited === undefined ? undefined : changes.preset };
   }
 

@@ -31,7 +31,7 @@ export function diagram(sizes) {
 }
 
 function drawLayer({ index, x, all }, sizes) {
-  const text = (y, content, style = false) => svg("text", { x, y, class: style }, content);
+  const text = (y, content, style = "size") => svg("text", { x, y, class: style }, content);
   if (index === null) {
     const omitted = `${count(sizes.length - MOST_LAYERS + 1)} more`;
     return svg("g", {}, text(all[0].y + 4, "⋯"), text(HEIGHT - 4, omitted, "role"));

@@ -55,7 +55,7 @@ export class SettingsForm {
     const { groups } = this.#design;
     const entries = this.#entries.filter(({ group }) => groups.includes(group));
     const inputs = new Map(entries.map(({ path, input }) => [path, input]));
-    inputs.set("test_table", this.#testFile).set("test_dataset_id", this.#testFile);
+    inputs.set("test_dataset_id", this.#testFile);
     for (const input of inputs.values()) input.complain();
     for (const { field: path, msg } of problems) inputs.get(path)?.complain(msg);
     return problems.filter((problem) => !inputs.has(problem.field));

@@ -1,9 +1,9 @@
 /** @file The design page: a form of every setting, checked by the server as the user types. */
 /** @import {Plan, Problem} from "../types.js" */
-import { get, post } from "../api.js";
+import { ApiError, get, post } from "../api.js";
 import { byId, html } from "../dom.js";
 import { counted } from "../format.js";
-import { noteList } from "../notes.js";
+import { runNoteList } from "../notes.js";
 import { idInAddress, locate, openView } from "../page.js";
 import { Design } from "./design.js";
 import { diagram } from "./diagram.js";
@@ -42,7 +42,7 @@ function keepPlanned(design, form) {
       const answer = await post("/plans", design.request).catch((error) => error);
       if (timer !== latest) return; // a slow answer must not overwrite a newer one
       byId("design").ariaBusy = false;
-      if (answer instanceof Error) showProblems(answer.problems, form);
+      if (answer instanceof ApiError) showProblems(answer.problems, form);
       else showPlan(answer, form);
     }, delay);
     latest = timer;
@@ -56,7 +56,7 @@ function showPlan(plan, form) {
   showProblems([], form);
   form.showResolved(plan.settings);
   byId("plan").replaceChildren(...facts(plan));
-  byId("notes").replaceChildren(...noteList(plan.notes));
+  byId("notes").replaceChildren(...runNoteList(plan.notes));
   byId("diagram").replaceChildren(diagram(plan.sizes));
 }
 
@@ -64,7 +64,7 @@ function showPlan(plan, form) {
 function showProblems(problems, form) {
   const elsewhere = form.complain(problems).map((problem) => problem.msg);
   const marked = problems.length - elsewhere.length;
-  const pointer = marked ? [`Correct the ${counted(marked, "marked setting")} to train.`] : [];
+  const pointer = marked ? [`${counted(marked, "setting")} to correct, marked above.`] : [];
   byId("problems").textContent = [...elsewhere, ...pointer].join(" ");
   byId("design").classList.toggle("refused", problems.length > 0);
 }
@@ -78,6 +78,7 @@ async function train(design, form) {
   } catch (error) {
     showProblems(error.problems, form);
     byId("train").disabled = false;
+    /** @type {HTMLElement} */
     const first = document.querySelector("[aria-invalid=true]");
     first?.scrollIntoView({ block: "center" });
     first?.focus();

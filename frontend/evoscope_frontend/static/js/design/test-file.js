@@ -5,9 +5,16 @@ import { html } from "../dom.js";
 import { field } from "../form/field.js";
 import { counted } from "../format.js";
 
+/** @type {import("../types.js").Option} */
 const OPTION = {
+  name: "test_dataset_id",
   title: "Separate test file",
   help: "Score the model on another table with the same columns, and hold no test rows back.",
+  basic: false,
+  default: undefined,
+  type: null,
+  choices: [],
+  allowed: "the id of a dataset",
 };
 
 /** @param {Design} design */

@@ -64,11 +64,15 @@ function selectControl({ choices }, id, change) {
 
 /** A box to type in, and a button for each choice. @type {MakeControl} */
 function textControl({ type, choices, title }, id, change) {
-  const oninput = () => change(input.value ? parse(input.value, type) : undefined);
+  let inherited;
+  const oninput = () => {
+    const named = choices.find((choice) => inWords(choice) === input.value);
+    change(input.value && named === undefined ? parse(input.value, type) : named);
+  };
   const input = html("input", { id, oninput, autocomplete: "off", spellcheck: "false" });
   const pick = (choice) => {
     input.value = "";
-    change(choice);
+    change(choice === inherited ? undefined : choice);
     input.dispatchEvent(new Event("change", { bubbles: true }));
   };
   const buttons = choices.map((choice) => {
@@ -79,6 +83,7 @@ function textControl({ type, choices, title }, id, change) {
   return {
     element: html("div", { class: "typed" }, input, ...buttons),
     show(values) {
+      inherited = values.inherited;
       const typed = values.own !== undefined && !choices.includes(values.own);
       // Never rewrite what is being typed: "0." is on its way to "0.5".
       if (document.activeElement !== input) input.value = typed ? asTyped(values.own) : "";

@@ -34,7 +34,7 @@ export class Player {
   extend(frames) {
     this.#last = frames - 1;
     const still = matchMedia("(prefers-reduced-motion: reduce)").matches;
-    this.#position = still && this.#playing ? this.#last : Math.min(this.#position, this.#last);
+    if (still && this.#playing) this.#position = this.#last;
     this.#schedule();
   }
 

@@ -9,7 +9,7 @@ export const colour = (name) => getComputedStyle(document.body).getPropertyValue
 
 /** @param {HTMLElement} place @param {object[]} traces @param {Record<string, any>} layout */
 export function plot(place, traces, { xaxis, yaxis, ...layout }) {
-  const axis = { gridcolor: colour("line"), zeroline: false };
+  const axis = { gridcolor: colour("line"), zeroline: false, ticklabelstandoff: 4 };
   const themed = {
     font: { family: "system-ui, sans-serif", size: 11, color: colour("muted") },
     paper_bgcolor: "transparent",
@@ -17,5 +17,5 @@ export function plot(place, traces, { xaxis, yaxis, ...layout }) {
     xaxis: { ...axis, ...xaxis },
     yaxis: { ...axis, ...yaxis },
   };
-  Plotly.react(place, traces, { ...themed, ...layout }, CONFIG);
+  globalThis.Plotly.react(place, traces, { ...themed, ...layout }, CONFIG);
 }

@@ -1,45 +1,61 @@
 /** @file The population as dots coloured by accuracy, and the path of a chosen member. */
 /** @import {Frame} from "../types.js" */
+import { Axes } from "./axes.js";
 import { colour, plot } from "./plot.js";
 
-/** Room around the members, as a share of their spread, so that axes seldom have to grow. */
-const ROOM = 0.1;
+/** How near to a dot a click must be, in pixels. */
+const REACH = 20;
 
 export class PopulationPlot {
   #place;
-  #choose;
-  #ranges = { x: [Infinity, -Infinity], y: [Infinity, -Infinity] };
+  #frame;
+  #axes = new Axes();
   #lowestAccuracy;
 
-  /** @param {HTMLElement} place @param {(member: number) => void} choose */
+  /** @param {any} place An element, to which Plotly adds `layout`. @param {(member: number) => void} choose */
   constructor(place, choose) {
     this.#place = place;
-    this.#choose = choose;
+    // Plotly's own click event is lost if a frame is drawn while the button is down.
+    let pressed;
+    place.onpointerdown = (event) => (pressed = this.#memberAt(event));
+    place.onclick = () => {
+      if (pressed !== undefined) choose(pressed);
+    };
   }
 
-  /** Axes hold all frames and never shrink, so only members move. @param {Frame} frame */
+  /** @param {Frame} frame The run's next. */
   makeRoomFor(frame) {
     this.#lowestAccuracy ??= Math.min(0.9, Math.floor(10 * frame.worst) / 10);
-    for (const [axis, [from, to]] of Object.entries(this.#ranges)) {
-      const [low, high] = [Math.min(...frame[axis]), Math.max(...frame[axis])];
-      const room = ROOM * (Math.max(to, high) - Math.min(from, low)) || 1;
-      this.#ranges[axis] = [low < from ? low - room : from, high > to ? high + room : to];
-    }
+    this.#axes.add(frame);
   }
 
   /** @param {Frame} frame @param {{x: number[], y: number[]}} path @param {number} [member] */
   draw(frame, path, member) {
-    const first = !this.#place.on;
+    this.#frame = frame;
+    const view = this.#axes.viewOf(frame);
     const axis = (text, range) => ({ title: { text, standoff: 6 }, range: [...range] });
-    plot(this.#place, [this.#dots(frame), trail(path), ring(frame, member)], {
-      xaxis: axis("First component", this.#ranges.x),
-      yaxis: axis("Second component", this.#ranges.y),
-      margin: { l: 44, r: 0, t: 8, b: 40 },
+    plot(this.#place, [trail(path), this.#dots(frame), ring(frame, member)], {
+      xaxis: axis("First component", view.x),
+      yaxis: axis("Second component", view.y),
+      margin: { l: 52, r: 0, t: 8, b: 40 },
       showlegend: false,
       hovermode: "closest",
       uirevision: "kept", // a zoom lasts from frame to frame
     });
-    if (first) this.#place.on("plotly_click", ({ points }) => this.#choose(points[0].pointIndex));
+  }
+
+  /** @param {PointerEvent} event @returns {number | undefined} */
+  #memberAt({ clientX, clientY }) {
+    const box = this.#place.querySelector(".nsewdrag").getBoundingClientRect();
+    const { xaxis, yaxis } = this.#place.layout;
+    const along = (value, [from, to]) => (value - from) / (to - from);
+    const distances = this.#frame.x.map((x, member) => {
+      const across = box.left + box.width * along(x, xaxis.range) - clientX;
+      const down = box.bottom - box.height * along(this.#frame.y[member], yaxis.range) - clientY;
+      return Math.hypot(across, down);
+    });
+    const nearest = Math.min(...distances);
+    return nearest <= REACH ? distances.lastIndexOf(nearest) : undefined;
   }
 
   /** @param {Frame} frame */

@@ -3,7 +3,7 @@
 import { API } from "../api.js";
 import { byId, html } from "../dom.js";
 import { counted, duration, percent } from "../format.js";
-import { noteList } from "../notes.js";
+import { runNoteList } from "../notes.js";
 import { confusion } from "./confusion.js";
 import { classTable, scoreTable, stageTable } from "./scores.js";
 
@@ -26,7 +26,9 @@ export function showResult({ id, report }, languages) {
   byId("effort").textContent = effort(report);
   byId("scores").replaceChildren(scoreTable(report));
   if (report.stages?.length) byId("stages").replaceChildren(stageTable(report.stages));
-  byId("notes").replaceChildren(...noteList(report.notes));
+  byId("notes").replaceChildren(
+    ...runNoteList(report.notes.filter((note) => note !== report.verdict)),
+  );
   byId("downloads").replaceChildren(
     ...languages.map(({ name, title, file_name }) =>
       download(id, `export/${name}`, title, file_name),
@@ -43,7 +45,7 @@ export function showResult({ id, report }, languages) {
 function effort({ network, iterations, evaluations, seconds, stopped_by }) {
   const weights = counted(network.weights, "weight");
   const work = `${counted(iterations, "iteration")} and ${counted(evaluations, "evaluation")}`;
-  const shape = `A ${network.sizes.join("–")} ${network.activation} network of ${weights}`;
+  const shape = `Layers of ${network.sizes.join("–")} units (${network.activation}) with ${weights}`;
   return `${shape}, after ${work} in ${duration(seconds)}. ${ENDINGS[stopped_by] ?? ""}`;
 }
 

@@ -4,6 +4,7 @@ import { hasEnded } from "../status.js";
 
 /** The waits before trying again, in milliseconds. */
 const [FIRST_WAIT, LONGEST_WAIT] = [500, 8000];
+const NO_SUCH_RUN = 4404;
 
 /**
  * @param {string} runId
@@ -15,7 +16,7 @@ export function followRun(runId, { onEvent, onConnection }) {
   let wait = FIRST_WAIT;
   let ended = false;
 
-  return new Promise(function connect(resolve) {
+  return new Promise(function connect(resolve, reject) {
     const socket = new WebSocket(address);
     socket.onopen = () => onConnection(true);
     socket.onmessage = (message) => {
@@ -27,10 +28,11 @@ export function followRun(runId, { onEvent, onConnection }) {
       }
       if (ended) resolve();
     };
-    socket.onclose = () => {
+    socket.onclose = ({ code, reason }) => {
       if (ended) return;
+      if (code === NO_SUCH_RUN) return reject(new Error(reason));
       onConnection(false);
-      setTimeout(() => connect(resolve), wait);
+      setTimeout(() => connect(resolve, reject), wait);
       wait = Math.min(2 * wait, LONGEST_WAIT);
     };
   });

@@ -24,8 +24,6 @@ export class Watch {
 
   /** @param {Frame} frame */
   add(frame) {
-    // A run starts over if its worker dies, and its new frames replace the old.
-    if (frame.iteration <= this.#frames.at(-1)?.iteration) this.#frames = [];
     this.#frames.push(frame);
     this.#population.makeRoomFor(frame);
     this.#player.extend(this.#frames.length);

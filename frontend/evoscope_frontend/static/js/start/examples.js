@@ -3,9 +3,8 @@
 import { post } from "../api.js";
 import { byId, html } from "../dom.js";
 import { saveDraft } from "../draft.js";
-import { TARGET } from "../form/target.js";
 
-/** @typedef {{name: string, title: string, description: string, target: string}} Example */
+/** @typedef {{name: string, title: string, description: string}} Example */
 
 /** @param {Example[]} examples @param {Catalogue} catalogue */
 export function showExamples(examples, catalogue) {
@@ -33,7 +32,7 @@ async function open(example, algorithm, card) {
   card.disabled = true;
   try {
     const dataset = await post(`/examples/${example.name}`);
-    saveDraft(dataset.id, { algorithm, changes: { [TARGET]: example.target } });
+    saveDraft(dataset.id, { algorithm });
     location.assign(`/datasets/${dataset.id}/design`);
   } catch (error) {
     byId("example-error").textContent = error.message;

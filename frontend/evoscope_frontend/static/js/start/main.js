@@ -6,10 +6,8 @@ import { showDatasets, showRuns } from "./history.js";
 import { acceptTables } from "./upload.js";
 
 openView(async () => {
-  const paths = ["/settings", "/examples", "/runs", "/datasets"];
-  const [catalogue, examples, runs, datasets] = await Promise.all(paths.map(get));
+  const [catalogue, examples] = await Promise.all(["/settings", "/examples"].map(get));
   acceptTables(catalogue.reading);
   showExamples(examples, catalogue);
-  showRuns(runs);
-  showDatasets(datasets);
+  await Promise.all([showRuns(), showDatasets()]);
 });

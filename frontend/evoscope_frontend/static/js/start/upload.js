@@ -71,7 +71,7 @@ function acceptPasted(take) {
   };
   byId("open-paste").onclick = () => reveal(byId("paste").hidden);
   document.onpaste = (event) => {
-    if (event.target.matches("input, textarea")) return;
+    if (document.activeElement.matches("input, textarea")) return;
     event.preventDefault();
     byId("cells").value = event.clipboardData.getData("text/plain");
     reveal(true);

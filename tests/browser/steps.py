@@ -1,0 +1,75 @@
+"""What a user does in more than one test."""
+
+import re
+
+from playwright.sync_api import expect
+
+FLOWERS = "id,length,width,kind\n" + "".join(
+    f"{i + 1},{1 + 2 * (i % 3) + i % 7 / 10:.1f},{i % 11 / 4},{('rose', 'lily', 'iris')[i % 3]}\n"
+    for i in range(90)
+)
+
+
+def csv_file(contents, name="flowers.csv"):
+    data = contents.encode() if isinstance(contents, str) else contents
+    return {"name": name, "mimeType": "text/csv", "buffer": data}
+
+
+def upload(page, contents=FLOWERS, name="flowers.csv"):
+    page.goto("/")
+    expect(page.get_by_text("Drop a table here")).to_be_visible()
+    page.get_by_label("Choose a file").set_input_files(csv_file(contents, name))
+
+
+def inspect(page, contents=FLOWERS, name="flowers.csv"):
+    upload(page, contents, name)
+    expect(page.get_by_role("heading", name="First rows")).to_be_visible()
+
+
+def design(page, contents=FLOWERS, name="flowers.csv"):
+    upload(page, contents, name)
+    page.get_by_role("link", name="Design the network").click()
+    choose_algorithm(page, "pso")
+
+
+def choose_algorithm(page, name):
+    page.locator(f"input[name=algorithm][value={name}]").check()
+
+
+def setting(page, name):
+    """The control of a setting such as stop.patience or pso.population, unfolded."""
+    control = page.locator(f'[id="{name}"]')
+    control.wait_for(state="attached")
+    for summary in page.locator("details:not([open])", has=control).locator("summary").all():
+        summary.click()
+    return control
+
+
+def train(page):
+    page.get_by_role("button", name="Train").click()
+    page.wait_for_url(re.compile("/runs/"))
+
+
+def id_in_address(page):
+    return page.url.split("/")[4]
+
+
+def add_flowers(api):
+    return api.post("/datasets", files={"file": ("flowers.csv", FLOWERS)}).json()["id"]
+
+
+def start_run(page, api, algorithm, **stop):
+    """Open the page of a small run that was started by REST."""
+    settings = {
+        "data": {"target": "kind"},
+        "algorithm": {"name": algorithm, "population": 12},
+        "stop": {"patience": None, **stop},
+    }
+    run = api.post("/runs", json={"dataset_id": add_flowers(api), "settings": settings}).json()
+    page.goto(f"/runs/{run['id']}")
+    return run["id"]
+
+
+def plotted(page, plot):
+    """The traces that a plot shows."""
+    return page.locator(f"#{plot}").evaluate("plot => plot.data")

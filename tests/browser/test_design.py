@@ -1,0 +1,89 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import FLOWERS, add_flowers, choose_algorithm, csv_file, setting
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+@pytest.fixture(autouse=True)
+def design_page(page, api):
+    page.goto(f"/datasets/{add_flowers(api)}/design")
+    choose_algorithm(page, "pso")
+
+
+def fact(page, term):
+    return page.locator("#plan div", has_text=term).locator("dd")
+
+
+def test_an_error_stands_beside_its_field_and_blocks_the_run(page):
+    choose_algorithm(page, "de")
+    setting(page, "de.variant").select_option("rand/2")
+    population = setting(page, "de.population")
+    population.fill("5")
+    error = page.locator(".field", has=population).locator(".error")
+    expect(error).to_contain_text("at least 6; you set 5")
+
+    page.get_by_role("button", name="Train").click()
+    expect(population).to_be_focused()
+    population.fill("many")
+    expect(error).to_contain_text("must be a whole number")
+    population.fill("6")
+    expect(error).to_be_hidden()
+
+
+def test_the_diagram_and_the_weights_follow_the_layers(page):
+    page.get_by_label("Width of layer 1").fill("5")
+    page.get_by_role("button", name="Add a layer").click()
+    page.get_by_label("Width of layer 2").fill("300")
+    expect(page.get_by_role("img", name="layers of 2, 5, 300, 3 units")).to_be_visible()
+    expect(fact(page, "Weights")).to_have_text(f"{3 * 5 + 6 * 300 + 301 * 3:,}")
+
+    for _ in range(2):
+        page.get_by_label("Remove layer 1").click()
+    expect(page.get_by_role("img", name="layers of 2, 3 units")).to_be_visible()
+    expect(fact(page, "Weights")).to_have_text("9")
+
+
+def test_a_preset_shows_its_values_and_only_changes_are_sent(page):
+    setting(page, "preset").select_option("paper")
+    expect(setting(page, "fitness.objective")).to_have_value("accuracy")
+    setting(page, "pso.inertia").select_option("constant")
+    setting(page, "stop.max_iterations").fill("2")
+
+    page.reload()
+    expect(setting(page, "pso.inertia")).to_have_value("constant")
+    with page.expect_request("**/runs") as sent:
+        page.get_by_role("button", name="Train").click()
+    assert sent.value.post_data_json["settings"] == {
+        "data": {"target": "kind"},
+        "algorithm": {"name": "pso", "inertia": "constant"},
+        "stop": {"max_iterations": 2},
+        "preset": "paper",
+    }
+
+
+def test_every_setting_that_offers_a_choice_has_a_field(page, api):
+    for group in api.get("/settings").json()["groups"]:
+        for option in group["options"]:
+            if option["type"] or len(option["choices"]) > 1:
+                name = ".".join(filter(None, [group["algorithm"] or group["key"], option["name"]]))
+                expect(page.locator(f'label[for="{name}"]')).to_have_text(option["title"])
+
+
+def test_a_separate_test_file_takes_the_place_of_held_back_rows(page):
+    setting(page, "test-file")
+    seven_rows = "\n".join(FLOWERS.splitlines()[:8])
+    page.get_by_label("Upload a test file").set_input_files(csv_file(seven_rows, "later.csv"))
+    expect(fact(page, "Test")).to_have_text("7")
+
+    page.get_by_label("Upload a test file").set_input_files(csv_file("a,b\n1,2\n3,4\n"))
+    expect(page.locator("#test-file-error")).to_contain_text("In the test file")
+
+
+def test_rows_can_be_split_by_a_group_column(page):
+    setting(page, "data.split_by").select_option("group")
+    expect(page.locator('[id="data.group-error"]')).to_contain_text("group column")
+    setting(page, "data.group").select_option("width")
+    expect(page.locator('[id="data.group-error"]')).to_be_hidden()
+    expect(page.get_by_role("img", name="layers of 1,")).to_be_visible()

@@ -1,0 +1,96 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.steps import design, id_in_address, plotted, setting, train
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+def download(page, title):
+    with page.expect_download() as started:
+        page.locator("#downloads").get_by_role("link", name=re.compile(rf"^{title}\b")).click()
+    return started.value.suggested_filename, started.value.path().read_text(encoding="utf-8")
+
+
+def test_upload_train_watch_click_a_member_and_download(page):
+    design(page)
+    setting(page, "pso.population").fill("20")
+    setting(page, "stop.max_iterations").fill("40")
+    train(page)
+
+    expect(page.locator("#position")).to_contain_text(re.compile(r"Iteration [1-9]\d* of"))
+    dots = page.locator("#population .point")
+    expect(dots).to_have_count(20)
+    expect(page.locator("#status")).to_have_text("succeeded")
+    page.get_by_label("Frame").fill("5")
+
+    # Dots overlap, so take the one that is furthest from any other.
+    centres = [complex(box["x"], box["y"]) for box in (dot.bounding_box() for dot in dots.all())]
+    member = max(range(20), key=lambda i: sorted(abs(centres[i] - c) for c in centres)[1])
+    page.mouse.move(centres[member].real + 5, centres[member].imag + 5)
+    expect(page.locator("#population .hovertext")).to_contain_text(f"Member {member + 1}:")
+    page.mouse.click(centres[member].real + 5, centres[member].imag + 5)
+    expect(page.get_by_label("Member")).to_have_value(str(member + 1))
+    path, population, _ = plotted(page, "population")
+    assert len(path["x"]) == 6
+    assert path["x"][-1] == population["x"][member]
+    assert [curve["name"] for curve in plotted(page, "member-curves")] == ["Fitness", "Accuracy"]
+
+    expect(page.locator("#verdict")).not_to_be_empty()
+    for row in ["Network, test", "Logistic regression, test", "Majority class, test"]:
+        expect(page.get_by_role("row", name=row)).to_contain_text(re.compile(r"% to [\d.]+%"))
+    for title, file_name, call in [
+        ("Python", "classifier.py", "def predict_proba("),
+        ("Java", "Classifier.java", "class Classifier"),
+        ("JavaScript", "classifier.mjs", "function predictProba("),
+    ]:
+        name, source = download(page, title)
+        assert name == file_name
+        assert call in source
+    assert sorted(json.loads(download(page, "Model")[1])["classes"]) == ["iris", "lily", "rose"]
+
+    run = id_in_address(page)
+    page.get_by_role("link", name="Evoscope").click()
+    expect(page.locator(f"#runs tr:has(a[href='/runs/{run}'])")).to_contain_text("succeeded")
+
+
+def test_an_example_is_two_clicks_from_a_moving_population(page):
+    page.goto("/")
+    page.get_by_role("button", name="Iris").click()
+    train(page)
+    expect(page.locator("#position")).to_contain_text(re.compile(r"Iteration [1-9]\d* of"))
+    expect(page.locator("#about")).to_contain_text("predicting species")
+
+
+def test_names_and_labels_that_hold_html_stay_text(page):
+    target, label = "<img src=x onerror=alert(1)>", "<b>薔薇</b> & =SUM(1)"
+    rows = "".join(f"{i % 2 + i % 7 / 10},{(label, '<i>lily')[i % 2]}\n" for i in range(60))
+    markup = page.locator("main").locator("img, b, i, u")
+    design(page, f"<u>size</u>,{target}\n{rows}".encode("utf-8-sig"), name="<u>.csv")
+    expect(setting(page, "data.target")).to_have_value(target)
+    expect(markup).to_have_count(0)
+
+    setting(page, "stop.max_iterations").fill("3")
+    train(page)
+    expect(page.locator("#about")).to_contain_text(target)
+    expect(page.locator("#confusion").get_by_role("columnheader", name=label)).to_be_visible()
+    expect(markup).to_have_count(0)
+
+    page.get_by_role("link", name="Check").click()
+    expect(page.locator("#balance")).to_contain_text(label)
+    expect(page.locator("#preview")).to_contain_text("<u>size</u>")
+    expect(markup).to_have_count(0)
+
+    page.get_by_role("link", name="Evoscope").click()
+    expect(page.locator("#runs")).to_contain_text("<u>.csv")
+    expect(markup).to_have_count(0)
+
+
+@pytest.mark.parametrize("address", ["/datasets/gone", "/datasets/gone/design", "/runs/gone"])
+def test_a_page_about_something_that_is_gone_says_so(page, address):
+    page.goto(address)
+    expect(page.get_by_role("heading", name="This page cannot be shown")).to_be_visible()
+    expect(page.locator("#failure")).to_contain_text("There is no")
