@@ -122,3 +122,25 @@ def test_axes_stay_steady_unless_the_population_flies_apart(page, api):
         ends.append(page.locator("#population").evaluate("plot => plot.layout.xaxis.range[1]"))
     assert 2 < ends[0] == ends[1] == ends[2] < 3
     assert ends[3] > 1_000
+
+
+def test_stages_show_beside_the_status_and_then_in_the_result(page, api):
+    def with_stages(route):
+        run = route.fetch().json()
+        if ended:
+            stage = {"title": "Polishing", "validation_accuracy": 0.5, "validation_loss": None}
+            run["report"]["stages"] = [stage]
+        route.fulfill(json=run if ended else run | {"status": "running", "report": None})
+
+    start_run(page, api, "pso", max_iterations=1)
+    expect(page.locator("#result")).to_be_visible()
+    sockets, ended = catch_sockets(page), False
+    page.route("**/api/v1/runs/*", with_stages)
+    page.reload()
+    send(page, sockets, 0, [{"type": "stage", "title": "Polishing"}])
+    expect(page.get_by_text("Polishing")).to_be_visible()
+
+    ended = True
+    send(page, sockets, 0, [{"type": "status", "status": "succeeded"}], after=1)
+    expect(page.get_by_role("row", name="Polishing 50.0%")).to_be_visible()
+    expect(page.get_by_text("This run has no population to show.")).to_be_visible()

@@ -60,7 +60,7 @@ export class PopulationPlot {
 
   /** @param {Frame} frame */
   #dots({ x, y, accuracy }) {
-    const title = { text: "Accuracy", side: "right" };
+    const title = { text: "Accuracy", side: "top" };
     return {
       x,
       y,

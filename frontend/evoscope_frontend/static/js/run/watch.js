@@ -59,7 +59,6 @@ function summary(steps, frame) {
   if (!steps.length) return `Click a dot, or type a number from 1 to ${count(frame.x.length)}.`;
   const { member } = steps.at(-1);
   const now = `Member ${member + 1} has ${percent(frame.accuracy[member])} accuracy.`;
-  if (frame.mean_point)
-    return `${now} The path is that of the mean, around which members are drawn.`;
+  if (frame.mean_point) return `${now} The path is that of the population's mean.`;
   return frame.parents ? `${now} The path is its line of parents.` : now;
 }
