@@ -1,13 +1,16 @@
 """Fit a feature to a column. Only the training rows are looked at."""
 
+import unicodedata
+from collections.abc import Sequence
+
 import numpy as np
 
 from evoscope.arrays import Doubles, Integers
-from evoscope.errors import counted, quoted
 from evoscope.features.feature import NO_SLOT, CategoryFeature, Feature, NumberFeature
 from evoscope.settings.run import DataSettings
 from evoscope.tables import Column
 from evoscope.tables.cells import fold
+from evoscope.tables.notes import ColumnNote, merged
 
 MOST_CATEGORIES = 256
 #: A number is kept within this many spans of the middle 90% of the training values.
@@ -16,16 +19,28 @@ _FENCE = 5
 _LARGEST = 1e30
 
 
+def fit_features(
+    columns: Sequence[Column], train: Integers, settings: DataSettings, notes: list[str]
+) -> list[Feature]:
+    found: list[ColumnNote] = []
+    features = [
+        _fit_number(column, train, settings, found)
+        if column.kind == "number"
+        else _fit_category(column, train, found)
+        for column in columns
+    ]
+    notes += merged(found)
+    return features
+
+
 def fit_feature(
     column: Column, train: Integers, settings: DataSettings, notes: list[str]
 ) -> Feature:
-    if column.kind == "number":
-        return _fit_number(column, train, settings, notes)
-    return _fit_category(column, train, notes)
+    return fit_features([column], train, settings, notes)[0]
 
 
 def _fit_number(
-    column: Column, train: Integers, settings: DataSettings, notes: list[str]
+    column: Column, train: Integers, settings: DataSettings, notes: list[ColumnNote]
 ) -> NumberFeature:
     known = np.sort(column.numbers[train])
     known = known[: np.searchsorted(known, np.nan)] if not np.isnan(known[0]) else np.zeros(1)
@@ -34,11 +49,9 @@ def _fit_number(
         low, high = -_LARGEST, _LARGEST
     elif settings.transform != "signed_log":
         low, high = _fences(known.clip(-1e150, 1e150))
-    if outliers := np.count_nonzero((column.numbers < low) | (column.numbers > high)):
-        notes.append(
-            f"Column {quoted(column.name)}: {counted(outliers, 'extreme value')} outside {low:.6g} to "
-            f"{high:.6g} counted as the nearer end of that range."
-        )
+    if outliers := int(np.count_nonzero((column.numbers < low) | (column.numbers > high))):
+        text, bounds = "moved {} to the nearer bound", f"{low:.6g} or {high:.6g}"
+        notes.append(ColumnNote(column.name, text, outliers, "extreme value", bounds))
     known = known.clip(low, high)
     middle = known[(len(known) - 1) // 2 : len(known) // 2 + 1]
     center, scale = 0.0, 1.0
@@ -72,7 +85,7 @@ def _fences(ordered: Doubles) -> tuple[float, float]:
     return low - _FENCE * (high - low), high + _FENCE * (high - low)
 
 
-def _fit_category(column: Column, train: Integers, notes: list[str]) -> CategoryFeature:
+def _fit_category(column: Column, train: Integers, notes: list[ColumnNote]) -> CategoryFeature:
     categories = column.categories
     tally = np.bincount(categories.codes[train] + 1, minlength=len(categories.names) + 1)
     gaps, counts = tally[0], tally[1:]
@@ -81,17 +94,14 @@ def _fit_category(column: Column, train: Integers, notes: list[str]) -> Category
     kept = np.sort(commonest[counts[commonest] >= enough]).tolist()
     pooled = np.count_nonzero(counts) - len(kept)
     if pooled > 1:
-        rows = counted(int(counts.sum() - counts[kept].sum()), "training row")
-        notes.append(
-            f"Column {quoted(column.name)}: pooled {pooled:,} rare categories ({rows}) as one."
-        )
+        rows = int(counts.sum() - counts[kept].sum())
+        text, detail = "pooled the rare categories of {} as one", f"{pooled:,} categories"
+        notes.append(ColumnNote(column.name, text, rows, "training row", detail))
 
     slots: dict[str, int] = {}
     for slot, code in enumerate(kept):
-        name, spellings = (
-            categories.names[code],
-            [categories.names[code], *categories.spellings[code]],
-        )
+        name = categories.names[code]
+        spellings = [name, unicodedata.normalize("NFD", name), *categories.spellings[code]]
         if not categories.case_matters:  # exports fold only ASCII, so other letters are spelt out
             spellings = [
                 fold(each) for each in (*spellings, name.lower(), name.upper(), name.title())

@@ -1,6 +1,6 @@
 """Read a source's columns as a model's features say, never by guessing their kinds afresh."""
 
-import math
+import sys
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any
@@ -8,13 +8,14 @@ from typing import Any
 import numpy as np
 import pyarrow as pa
 
-from evoscope.arrays import Doubles, Mask
-from evoscope.errors import quoted
-from evoscope.features.feature import Feature, NumberFeature, Values
+from evoscope.arrays import Doubles, Integers, Mask
+from evoscope.errors import listed, quoted
+from evoscope.features.feature import NO_SLOT, CategoryFeature, Feature, NumberFeature, Values
 from evoscope.features.sources import Source
-from evoscope.tables.cells import Cells, is_among, is_text, sample, trim
+from evoscope.tables.cells import Cells, as_text, is_among, is_text, sample, trim
 from evoscope.tables.formats.memory import as_arrow, holds_objects
 from evoscope.tables.grid import as_cells, text_cells
+from evoscope.tables.notes import ColumnNote, merged
 from evoscope.tables.number_formats import DecimalHint, guess_format
 from evoscope.tables.numbers import NumberFormat
 
@@ -22,26 +23,41 @@ from evoscope.tables.numbers import NumberFormat
 def read_values(features: Sequence[Feature], source: Source) -> Values:
     """Each feature's values. A row with an unreadable number gets an error in the source."""
     values: list[Any] = []
+    notes: list[ColumnNote] = []
     for feature, name in zip(features, source.find([f.name for f in features]), strict=True):
         if isinstance(feature, NumberFeature):
             values.append(_read_numbers(feature, name, source))
         else:
-            values.append(feature.read(cells_of(source, name)))
+            values.append(feature.read(cells := cells_of(source, name)))
+            notes += _unseen_notes(feature, cells, values[-1])
+    source.notes += merged(notes)
     return values
 
 
 def cells_of(source: Source, name: str) -> Cells:
     column = source.columns[name]
-    return column if source.hint else trim(as_cells(as_arrow(column)))
+    return column if source.hints else trim(as_cells(as_arrow(column)))
+
+
+def _unseen_notes(feature: CategoryFeature, cells: Cells, slots: Integers) -> list[ColumnNote]:
+    """A category that sets no input may be a known one that is spelt or encoded differently."""
+    if feature.other_slot != NO_SLOT or not (slots == NO_SLOT).any():
+        return []
+    text = as_text(cells.filter(slots == NO_SLOT))
+    if not len(unseen := text.filter(~is_among(text, feature.missing))):
+        return []
+    examples = listed([quoted(value) for value in unseen.unique().to_pylist()], 3)
+    note = "found {} with a category that no training row had"
+    return [ColumnNote(feature.name, note, len(unseen), detail=examples)]
 
 
 def _read_numbers(feature: NumberFeature, name: str, source: Source) -> Doubles:
     column, number_format = source.columns[name], feature.number_format
-    if source.hint:
+    if hint := source.hints.get(name):
         cells = column
         numbers, unreadable = number_format.read(cells, feature.missing)
-        if is_text(cells) and (unreadable.any() or name in source.real_numbers):
-            hint = DecimalHint(".", "file") if name in source.real_numbers else source.hint
+        other_mark = hint.source != "guess" and hint.mark not in number_format.decimal
+        if is_text(cells) and (unreadable.any() or other_mark):
             numbers, unreadable = _in_own_format(feature, cells, hint, numbers, unreadable)
     else:
         real, cells = _real_and_written(column)
@@ -60,9 +76,7 @@ def _read_numbers(feature: NumberFeature, name: str, source: Source) -> Doubles:
 def _real_and_written(column: Any) -> tuple[Cells, Cells | None]:
     """Set finite numbers apart from all else, since no decimal mark applies to them."""
     if holds_objects(column):
-        is_real = [
-            isinstance(v, Real) and not isinstance(v, bool) and abs(v) < math.inf for v in column
-        ]
+        is_real = list(map(_is_finite_number, column))
         real = pa.array(
             [float(v) if ok else None for v, ok in zip(column, is_real, strict=True)], pa.float64()
         )
@@ -74,6 +88,11 @@ def _real_and_written(column: Any) -> tuple[Cells, Cells | None]:
     if pa.types.is_floating(array.type):  # it has an infinity
         return _real_and_written(array.to_pylist())
     return pa.nulls(len(cells), pa.float64()), trim(cells)
+
+
+def _is_finite_number(value: Any) -> bool:
+    is_number = isinstance(value, Real) and not isinstance(value, bool)
+    return is_number and bool(abs(value) <= sys.float_info.max)
 
 
 def _in_own_format(

@@ -13,7 +13,7 @@ from evoscope.tables import Table
 from evoscope.tables.formats.memory import is_records, named_columns
 from evoscope.tables.grid import Grid
 from evoscope.tables.number_formats import DecimalHint
-from evoscope.tables.reader import file_hint, is_file, open_table, take_rows
+from evoscope.tables.reader import decimal_hints, is_file, open_table, take_rows
 from evoscope.tables.table import match_names
 
 
@@ -22,10 +22,8 @@ class Source:
     #: Trimmed cells from a file, or else values as Python holds them.
     columns: dict[str, Any]
     row_numbers: Integers
-    #: Only a file has this: it may write numbers otherwise than the training file did.
-    hint: DecimalHint | None = None
-    #: A workbook's columns of real numbers.
-    real_numbers: set[str] = field(default_factory=set)
+    #: Only a file's columns have these: it may write numbers otherwise than the training file did.
+    hints: dict[str, DecimalHint] = field(default_factory=dict)
     #: Why a row cannot be predicted, by its place from 0.
     errors: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
@@ -49,7 +47,8 @@ def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -
     if isinstance(data, Table):
         cells = {column.name: column.cells for column in data.columns}
         grid = Grid(list(cells.values()), reading={"separator": data.reading.separator})
-        return Source(cells, data.row_numbers, file_hint(grid, data.reading))
+        hints = dict(zip(cells, decimal_hints(grid, data.reading), strict=True))
+        return Source(cells, data.row_numbers, hints)
     if is_file(data):
         return _open_file(data, features, settings)
     if isinstance(data, Mapping):
@@ -59,8 +58,8 @@ def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -
     names, columns = named_columns(data)
     if names is None and len(columns) != len(features):
         raise TableError(
-            f"The array has {counted(len(columns), 'column')}, but the model takes {len(features)}: "
-            f"{listed([quoted(name) for name in features], 10)}."
+            f"The array has {counted(len(columns), 'column')}, but the model takes "
+            f"{len(features)}: {listed([quoted(name) for name in features], 10)}."
         )
     rows = len(columns[0]) if columns else 0
     return Source(dict(zip(names or features, columns, strict=True)), np.arange(1, rows + 1))
@@ -68,18 +67,25 @@ def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -
 
 def _open_file(file: Any, features: Sequence[str], settings: ReadingSettings) -> Source:
     grid, layout = open_table(file, settings, expected=features)
-    columns = {
-        name: take_rows(cells, layout.rows)
-        for name, cells in zip(layout.names, grid.columns, strict=True)
-    }
-    overlong = f"The row has more cells than the table's {len(columns)} columns."
+    names, notes = layout.names, grid.notes + layout.notes
+    if not layout.header and len(names) == len(features) > len(match_names(features, names)):
+        names = list(features)
+        notes.append(f"Took the columns, in order, for {listed([quoted(n) for n in names])}.")
+
+    # An empty row is no row, unless it may be one whose every input is missing.
+    kept = layout.empty_rows if len(names) == 1 else np.arange(0)
+    kept = np.union1d(kept, [row for row in grid.bare_rows if row > layout.skip_rows]).astype(int)
+    rows = np.union1d(layout.rows, kept) if len(kept) else layout.rows
+    if skipped := len(np.setdiff1d(layout.empty_rows, kept)):
+        notes.append(f"Skipped {counted(skipped, 'empty row')}.")
+    grid.columns = [take_rows(cells, rows) for cells in grid.columns]
+    overlong = np.searchsorted(rows, layout.rows[layout.overlong]).tolist()
     return Source(
-        columns,
-        layout.rows + 1,
-        file_hint(grid, settings),
-        {layout.names[i] for i in grid.real_numbers},
-        dict.fromkeys(np.flatnonzero(layout.overlong).tolist(), overlong),
-        grid.notes + layout.notes,
+        dict(zip(names, grid.columns, strict=True)),
+        rows + 1,
+        dict(zip(names, decimal_hints(grid, settings), strict=True)),
+        dict.fromkeys(overlong, "The row has more cells than the table has columns."),
+        notes,
     )
 
 

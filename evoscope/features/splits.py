@@ -41,7 +41,7 @@ def split_rows(labels: Integers, settings: DataSettings, groups: Integers | None
 
 
 def _stratified_places(labels: Integers, sizes: Integers, seed: int) -> Doubles:
-    """Spread each class's shuffled units evenly from 0 to 1, so that any stretch has all in proportion.
+    """Spread each class's shuffled units evenly from 0 to 1, so any stretch has all in proportion.
 
     The last unit of a class gets no place: every class keeps one to train on.
     """

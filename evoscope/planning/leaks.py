@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evoscope.arrays import Integers
-from evoscope.errors import counted, quoted
+from evoscope.errors import counted, listed, quoted
 from evoscope.planning.rows import Rows
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -18,11 +18,17 @@ def giveaway_notes(train: Rows) -> list[str]:
     guessing = len(rows) - np.bincount(rows.labels).max()
     if len(rows) < 20 or guessing < 5:
         return []
-    return [
-        f"Column {quoted(feature.name)} alone gives the target away. If it is not known at the "
-        "time of a prediction, ignore it: the scores would be too good to be true."
+    telling = [
+        quoted(feature.name)
         for feature, values in zip(rows.features, rows.values, strict=True)
         if _surprises(values[rows.index], rows.labels) <= 0.02 * guessing
+    ]
+    if not telling:
+        return []
+    subject = "Column" if len(telling) == 1 else "Each of the columns"
+    return [
+        f"{subject} {listed(telling)} alone gives the target away. If it is not known at the time "
+        "of a prediction, ignore it: the scores would be too good to be true."
     ]
 
 
@@ -48,9 +54,10 @@ def repeated_rows(train: Rows, test: Rows) -> int:
 def repeated_note(count: int, test: Rows) -> list[str]:
     if not count:
         return []
+    occur = "occurs" if count == 1 else "occur"
     return [
-        f"{counted(count, 'test row')} of {len(test):,} also {'occurs' if count == 1 else 'occur'} among the "
-        "training rows, with the same inputs. If they are copies, the test score is too kind."
+        f"{counted(count, 'test row')} of {len(test):,} also {occur} among the training rows, "
+        "with the same inputs. If they are copies, the test score is too kind."
     ]
 
 

@@ -1,5 +1,6 @@
 """Test rows from a table of their own."""
 
+import re
 from collections.abc import Sequence
 
 import numpy as np
@@ -21,6 +22,7 @@ def read_test_rows(
     """The rows as the model will read them, and the classes that training has never seen."""
     source = open_source(table, [feature.name for feature in features], table.reading)
     values = read_values(features, source)
+    notes += [f"In the test file: {note}" for note in [*_row_notes(table), *source.notes]]
     if source.errors:
         place = min(source.errors)
         notes.append(
@@ -44,7 +46,11 @@ def read_test_rows(
         notes.append(f"Left out {counted(unlabelled, 'test row')} with no {quoted(target.name)}.")
     if names := [together.names[code] for code in unknown]:
         rows = counted(int(np.isin(codes, unknown).sum()), "test row")
-        notes.append(
-            f"Training never saw {listed([quoted(name) for name in names])}, so {rows} of that must be wrong."
-        )
+        classes_named = listed([quoted(name) for name in names], joiner="or")
+        notes.append(f"No training row is of the class {classes_named}, so {rows} must be wrong.")
     return Rows(features, values, index, label_of[codes[index]]), names
+
+
+def _row_notes(table: Table) -> list[str]:
+    """What reading did to the table's rows. Its guesses about columns play no part here."""
+    return [note for note in table.notes if re.match(r"(Skipped |Left out )?[0-9,]+ .*row", note)]

@@ -9,12 +9,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from evoscope.arrays import Integers
-from evoscope.errors import counted, listed, quoted
+from evoscope.errors import listed, quoted
 from evoscope.tables.cells import Cells, distinct, fold, unquote
+from evoscope.tables.notes import ColumnNote
 from evoscope.tables.numbers import plain_number
 
 #: Short answers that people type in either case.
 _ANSWERS = ({"y", "n"}, {"m", "f"}, {"t", "f"}, {"m", "w"}, {"j", "n"}, {"si", "no"}, {"ok", "ng"})
+_REGION = re.compile("[A-Z]{2}|EMEA|APAC|LATAM|MENA|ROW")
+_GENOTYPE = re.compile(r"(?:([a-z])[/|]?\1 ?)+")
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,7 @@ class Categories:
     def counts(self) -> Integers:
         return np.bincount(self.codes + 1, minlength=len(self.names) + 1)[1:]
 
-    def notes(self, column: str) -> list[str]:
+    def notes(self, column: str) -> list[ColumnNote]:
         notes = []
         if self.respelt:
             examples = [
@@ -43,18 +46,15 @@ class Categories:
                 for spelling in spellings
                 if spelling != name
             ]
-            cells = counted(self.respelt, "cell")
-            notes.append(f"Column {quoted(column)}: read {listed(examples, 3)} ({cells}).")
+            text = "read {} by the usual spelling"
+            notes.append(ColumnNote(column, text, self.respelt, detail=listed(examples, 3)))
         if self.case_matters:
-            notes.append(
-                f"Column {quoted(column)} holds short codes, so values that differ only in "
-                "letter case stay apart."
-            )
+            notes.append(ColumnNote(column, "kept codes apart that differ only in letter case"))
         return notes
 
 
 def categorize(cells: Cells, missing: Collection[str]) -> Categories:
-    """Values that differ only in case, spacing, quotes or a final ".0" become one category."""
+    """Values that differ only in case, spacing, quotes or a final "." or ".0" become one."""
     values, places = distinct(cells)
     counts = dict(zip(values, np.bincount(places, minlength=len(values)).tolist(), strict=True))
     tidy = {value: _tidy(value) for value in values if fold(value) not in missing}
@@ -63,7 +63,9 @@ def categorize(cells: Cells, missing: Collection[str]) -> Categories:
     groups = defaultdict(list)
     for value in sorted(tidy, key=lambda value: (-counts[value], value)):
         groups[tidy[value] if case_matters else tidy[value].casefold()].append(value)
-    spellings = {unquote(group[0]): group for group in groups.values()}
+    spellings = {
+        unicodedata.normalize("NFC", unquote(group[0])): group for group in groups.values()
+    }
     numeric = all(plain_number(name) is not None for name in spellings)
     names = sorted(spellings, key=float) if numeric else sorted(spellings)
 
@@ -85,12 +87,13 @@ def na_is_a_code(values: Iterable[str]) -> bool:
         return False
     if "Na" in values:
         return all(re.fullmatch("[A-Z][a-z]?", value) for value in others)
-    return "NA" in values and all(re.fullmatch("[A-Z]{2,5}", value) for value in others)
+    codes = sum(bool(_REGION.fullmatch(value)) for value in others - {"NO", "OK"})
+    return "NA" in values and codes >= len(others) / 2
 
 
 def _tidy(value: str) -> str:
     value = " ".join(unicodedata.normalize("NFKC", unquote(value)).split())
-    return re.sub(r"^(-?[0-9]+)\.0*$", r"\1", value)
+    return re.sub(r"^(-?[0-9]+)\.0*$|^([^.]{2,}[^\W\d])\.$", r"\1\2", value)
 
 
 def _totals(pairs: Iterable[tuple[str, int]]) -> Counter[str]:
@@ -108,7 +111,7 @@ def _case_matters(counts: Counter[str]) -> bool:
     clashes = [group for group in by_fold.values() if len(group) > 1]
     if not clashes or any(set(by_fold) <= answers for answers in _ANSWERS):
         return False
-    if all(re.fullmatch(r"(?:([a-z])\1)+", value) for value in by_fold if len(by_fold[value]) > 1):
+    if sum(bool(_GENOTYPE.fullmatch(value)) for value in by_fold) >= len(by_fold) / 2:
         return True
     slips = sum(sum(group[1:]) for group in clashes) <= 0.02 * sum(map(sum, clashes))
     return not slips and sum(len(value) <= 2 for value in by_fold) >= 0.8 * len(by_fold)

@@ -16,9 +16,12 @@ Cells: TypeAlias = Any
 SPACES = " \t\r\n\0\u00a0\u2009\u200b\u202f\u3000\ufeff"
 
 #: Markers of a missing value, in lower case.
-MISSING = ("", "?", "na", "n/a", "n.a.", "#n/a", "<na>", "nan", "null", "\\n")
+MISSING = ("", "?", "na", "n/a", "n.a.", "#n/a", "#null!", "<na>", "nan", "null", "\\n")
 #: These could be categories, so they are markers only among numbers.
-MISSING_AMONG_NUMBERS = (*MISSING, "none", "nil", "missing", ".", "-", "--", "\u2013", "\u2014")
+MISSING_AMONG_NUMBERS = (
+    *MISSING,
+    *("none", "nil", "missing", ".", "..", "...", ":", "-", "--", "\u2013", "\u2014"),
+)
 
 
 def is_text(cells: Cells) -> bool:

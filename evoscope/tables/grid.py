@@ -19,6 +19,8 @@ class Grid:
     names: list[str] | None = None
     #: How many cells each row has, where the format lets that vary.
     widths: Integers | None = None
+    #: Rows that are written out with every cell empty, unlike blank lines.
+    bare_rows: list[int] = field(default_factory=list)
     #: Columns that the format declares to be categories.
     declared_categories: set[int] = field(default_factory=set)
     #: Columns that mostly held real numbers, whose text therefore has a decimal point.

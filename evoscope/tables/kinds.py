@@ -7,7 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evoscope.arrays import Doubles, Integers, Mask
-from evoscope.errors import TableError, counted, in_rows, listed, quoted
+from evoscope.errors import TableError, in_rows, listed, quoted
 from evoscope.settings.reading import ColumnSettings, Kind
 from evoscope.tables.categories import na_is_a_code
 from evoscope.tables.cells import (
@@ -15,6 +15,7 @@ from evoscope.tables.cells import (
     MISSING_AMONG_NUMBERS,
     SPACES,
     Cells,
+    as_mask,
     as_text,
     fold,
     is_among,
@@ -24,11 +25,15 @@ from evoscope.tables.cells import (
 )
 from evoscope.tables.dates import COMPACT_DATE, DATE
 from evoscope.tables.identifiers import is_named_id, why_identifier
-from evoscope.tables.number_formats import DecimalHint, guess_format, share_with_digits
-from evoscope.tables.numbers import PLAIN, NumberFormat
+from evoscope.tables.notes import ColumnNote
+from evoscope.tables.number_formats import DecimalHint, described, guess_format, share_with_digits
+from evoscope.tables.numbers import PLAIN, NumberFormat, plain_number
 from evoscope.tables.table import Column
 
 _MOST_CATEGORIES = 100_000
+_INFINITIES = ["inf", "-inf", "infinity", "-infinity"]
+#: What a calculation leaves where it fails, such as #DIV/0!. That is never a category.
+_FAILED_SUM = "#[A-Z/0]+[!?]|#+|Err:[0-9]+|(?i:[-+]?inf(?:inity)?)"
 
 
 @dataclass
@@ -43,17 +48,16 @@ class Typist:
     first: bool = False
     named: bool = True
     declared_category: bool = False
-    notes: list[str] = field(default_factory=list)
+    notes: list[ColumnNote] = field(default_factory=list)
 
     def column(self) -> Column:
         kind, use = self.settings.kind, self.settings.use
         if kind == "auto":
             column = self._guess()
             if use is True and column.kind not in ("number", "category"):
-                self.notes.clear()
                 column = self._as_number() or self._as_category()
         elif kind == "number":
-            column = self._as_number(insist=True) or self._other("empty", "it is empty")
+            column = self._as_number(insist=True) or self._other("empty", "it holds no number")
         elif kind == "category":
             column = self._as_category()
         elif use is True:
@@ -76,13 +80,16 @@ class Typist:
         if self.declared_category and not self._mostly_different():
             return self._as_category()
         if column := self._as_number():
+            if np.any(column.numbers[:100] % 1 > 0):
+                return column
             first, named = self.first, self.named
             if reason := why_identifier(self.name, column.numbers, first=first, named=named):
                 return self._other("identifier", reason)
             filled = self._filled_sample()
             if len(filled) >= 5 and matches(filled, COMPACT_DATE).all():
                 return self._other("date", "it holds dates")
-            if not (is_text(self.cells) and _are_padded_codes(filled)):
+            are_codes = _are_padded_codes(filled) or (is_named_id(self.name) and len(filled) >= 20)
+            if not (are_codes or _is_tick_box(column)):
                 return column
             self.notes.clear()
         filled = self._filled_sample()
@@ -100,6 +107,7 @@ class Typist:
         return column
 
     def _other(self, kind: Kind, reason: str) -> Column:
+        self.notes.clear()  # they tell of a reading that was not kept
         return Column(self.name, kind, self.cells, self._markers(MISSING), left_out=reason)
 
     def _as_category(self) -> Column:
@@ -116,9 +124,10 @@ class Typist:
         number_format, doubt = PLAIN, None
         if is_text(self.cells):
             filled = self._filled_sample(markers)
-            if not len(filled) or (not insist and share_with_digits(filled) < 0.25):
+            plain = matches(filled, PLAIN.pattern).all()
+            if not len(filled) or not (plain or insist or share_with_digits(filled) >= 0.25):
                 return None
-            if self.hint.mark == "," or not matches(filled, PLAIN.pattern).all():
+            if self.hint.mark == "," or not plain:
                 number_format, doubt = guess_format(filled, self.hint)
         numbers, strays = number_format.read(self.cells, markers)
         if strays.any() and len(self.cells) > 1_000:  # the sample may have missed a rarer form
@@ -127,12 +136,15 @@ class Typist:
                 number_format, doubt = better
                 numbers, strays = number_format.read(self.cells, markers)
 
-        words = pc.unique(pc.ascii_lower(as_text(self.cells.filter(strays))))
-        if not insist and not _mostly_numbers(numbers, strays, len(words)):
+        if strays.any():
+            words = self.cells.filter(strays)
+            if not (insist or _mostly_numbers(numbers, words)):
+                return None
+            self._note_strays(strays)
+            markers = tuple(dict.fromkeys([*markers, *_stray_markers(words, numbers)]))
+        if np.isnan(numbers).all():
             return None
-        self._note_numbers(number_format, doubt, strays)
-        # A stray word becomes a marker of its own, so that the model can score this very file.
-        markers = tuple(dict.fromkeys([*markers, *_with_infinities(words.to_pylist())]))
+        self._note_format(number_format, doubt, strays)
         column = Column(self.name, "number", self.cells, markers, number_format)
         column.numbers = numbers
         return column
@@ -147,7 +159,7 @@ class Typist:
         for size in (1_000, len(self.cells)):  # look at all cells only if the column is sparse
             text = as_text(sample(self.cells, size))
             filled = text.filter(~is_among(text, markers))
-            if len(filled) >= 100:
+            if len(filled) >= 100 or len(text) == len(self.cells):
                 break
         return sample(filled)
 
@@ -162,45 +174,50 @@ class Typist:
             different == len(text) >= 6 or different > max(20, min(len(text) / 2, _MOST_CATEGORIES))
         )
 
-    def _note_numbers(self, number_format: NumberFormat, doubt: str | None, strays: Mask) -> None:
-        start = f"Column {quoted(self.name)}:"
+    def _note_format(self, number_format: NumberFormat, doubt: str | None, strays: Mask) -> None:
         if number_format != PLAIN:
-            marks = {".": [], ",": ["a decimal comma"], ".,": ["a decimal point or comma"]}
-            traits = [
-                *marks[number_format.decimal],
-                *(f"{quoted(mark)} between thousands" for mark in number_format.thousands),
-                *(f"the sign {quoted(symbol)}" for symbol in number_format.symbols),
-            ]
             changed = np.zeros(len(self.cells), bool)
             for old, _ in number_format.replacements:
-                changed |= np.asarray(pc.match_substring(self.cells, old))
+                changed |= as_mask(pc.match_substring(self.cells, old))
             if count := int((changed & ~strays).sum()):
-                self.notes.append(f"{start} read {counted(count, 'number')} with {listed(traits)}.")
-        if doubt:
+                text = f"read {{}} with {described(number_format)}"
+                self.notes.append(ColumnNote(self.name, text, count, "number"))
+        if doubt and (number_format != PLAIN or self.hint.mark == ","):
             value = number_format.read(pa.array([doubt]), ())[0][0]
-            if number_format != PLAIN:
-                self.notes.append(
-                    f"{start} {quoted(doubt)} can be read in two ways, and was taken as {value:g}. "
-                    "If that is wrong, set the decimal mark."
-                )
-        if strays.any():
-            words = listed(
-                [quoted(word) for word in pc.unique(self.cells.filter(strays))[:3].to_pylist()]
-            )
-            self.notes.append(
-                f"{start} counted {counted(int(strays.sum()), 'cell')} with no number as missing, "
-                f"such as {words} ({in_rows(self.row_numbers[strays].tolist())})."
-            )
+            text = "had to guess the decimal mark, which you can set"
+            detail = f"took {quoted(doubt)} for {value:g}"
+            self.notes.append(ColumnNote(self.name, text, detail=detail))
+        if "%" in number_format.symbols:
+            if not matches(self._filled_sample(MISSING_AMONG_NUMBERS), ".*%.*|0").all():
+                text = "only some numbers have a percent sign; 5% counts as 5, not as 0.05"
+                self.notes.append(ColumnNote(self.name, text))
+
+    def _note_strays(self, strays: Mask) -> None:
+        words = [quoted(word) for word in pc.unique(self.cells.filter(strays))[:4].to_pylist()]
+        examples = ", ".join(words[:3]) + ", …" if len(words) > 3 else listed(words)
+        detail = f"{examples} in {in_rows(self.row_numbers[strays].tolist())}"
+        text = "counted {} with no number as missing"
+        self.notes.append(ColumnNote(self.name, text, int(strays.sum()), detail=detail))
 
 
-def _mostly_numbers(numbers: Doubles, strays: Mask, different_strays: int) -> bool:
-    """Rare words among numbers are slips. A common one, as in 2, 3, 4 and "5more", is a category."""
-    good, bad = np.count_nonzero(~np.isnan(numbers)), np.count_nonzero(strays)
+def _mostly_numbers(numbers: Doubles, strays: Cells) -> bool:
+    """Rare words among numbers are slips. A common one, like "5more" after 2, 3 and 4, is not."""
+    values, words = numbers[~np.isnan(numbers)], strays.filter(~matches(strays, _FAILED_SUM))
+    good, bad = len(values), len(words)
     if bad <= 0.02 * good or (bad == 1 and good >= 3):
         return bool(good)
-    values = numbers[~np.isnan(numbers)]
     measured = len(np.unique(values)) > 12 or (values % 1).any()
-    return bool(measured and (bad <= 0.2 * good or (different_strays <= 3 and bad <= 3 * good)))
+    few_words = pc.count_distinct(pc.ascii_lower(words)).as_py() <= 3
+    return bool(measured and (bad <= 0.2 * good or (few_words and bad <= 3 * good)))
+
+
+def _stray_markers(strays: Cells, numbers: Doubles) -> list[str]:
+    """A stray word becomes a marker of its own, so that the model can score this very file."""
+    words = pc.unique(pc.ascii_lower(strays)).to_pylist()
+    if set(words) & set(_INFINITIES):  # languages spell these differently
+        words += _INFINITIES
+    # A marker that is a number blanks that value too: a stray "2.5" must not take "2,5" with it.
+    return [word for word in words if (value := plain_number(word)) is None or value not in numbers]
 
 
 def _are_padded_codes(filled: Cells) -> bool:
@@ -208,10 +225,9 @@ def _are_padded_codes(filled: Cells) -> bool:
     return bool(matches(filled, "[0-9]{4,}").all() and matches(filled, "0[0-9]+").any())
 
 
-def _with_infinities(words: list[str]) -> list[str]:
-    """Languages spell an infinite number differently, so one spelling brings the others."""
-    infinities = ["inf", "-inf", "infinity", "-infinity"]
-    return [*words, *infinities] if set(words) & set(infinities) else words
+def _is_tick_box(column: Column) -> bool:
+    """One number or a blank. Filling the blanks would make it a constant."""
+    return len(column.cells) >= 20 and column.gaps.mean() >= 0.2 and _is_constant(column)
 
 
 def _is_constant(column: Column) -> bool:

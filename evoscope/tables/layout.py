@@ -14,25 +14,28 @@ from evoscope.settings import ReadingSettings
 from evoscope.tables.cells import as_mask, is_blank, unquote
 from evoscope.tables.formats.memory import numbered
 from evoscope.tables.grid import Grid
-from evoscope.tables.header import Habits
+from evoscope.tables.header import Habits, Vote, is_figure
 from evoscope.tables.table import loose
 
 #: How far from either end of a file a title or a note is looked for.
 _MARGIN = 100
-_RULE = re.compile(r":?[-=+]{3,}:?|")
+_RULE = re.compile(r":?[-=+]+:?|")
 _TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|average|mean|合計", re.IGNORECASE)
-_PROSE = re.compile(r"^[#*`(\x1a]|:|\S+ \S+ \S+|^end\b", re.IGNORECASE)
+_PROSE = re.compile(r"^[#*`(\[\x1a]|: |:$|\S+ \S+ \S+|^(end|notes?|sources?)\b", re.IGNORECASE)
+_LABEL = re.compile(r"\D+:( |$)")
+_NUMBERED = re.compile(r"column[0-9]+")
 
 
 @dataclass
 class Layout:
     #: The name of each of the grid's columns, "" where it has none.
     given_names: list[str]
-    #: The grid's rows that are data, empty ones among them included.
+    #: The grid's rows that are data.
     rows: Integers
-    #: Which of those are empty, and which have more cells than the table has columns.
-    empty: Mask
+    #: Which of those have more cells than the table has columns.
     overlong: Mask
+    #: The grid's empty rows among the data.
+    empty_rows: Integers
     header: bool = True
     skip_rows: int = 0
     notes: list[str] = field(default_factory=list)
@@ -44,8 +47,7 @@ class Layout:
 def find_layout(grid: Grid, settings: ReadingSettings, expected: Collection[str] = ()) -> Layout:
     """`expected` has the names that a header would hold, if any are known."""
     if grid.names is not None:
-        none = np.zeros(grid.rows, bool)
-        return Layout(grid.names, np.arange(grid.rows), none, none)
+        return Layout(grid.names, np.arange(grid.rows), np.zeros(grid.rows, bool), np.arange(0))
     return _Finder(grid, settings, {loose(name) for name in expected}).layout()
 
 
@@ -53,6 +55,7 @@ class _Finder:
     def __init__(self, grid: Grid, settings: ReadingSettings, expected: set[str]) -> None:
         self.grid, self.settings, self.expected = grid, settings, expected
         self.notes: list[str] = []
+        #: How many cells of each row hold something.
         self.filled = np.zeros(grid.rows, np.int32)
         for cells in grid.columns:
             self.filled += ~is_blank(cells)
@@ -68,48 +71,47 @@ class _Finder:
                     f"Nothing is left after skipping {counted(settings.skip_rows, 'row')}."
                 )
         self.used = used
+        self.usual_filled = int(np.quantile(self.filled[used], 0.75, method="higher"))
+        self.usual_width = int(np.quantile(self.widths[used], 0.5, method="higher"))
         # Very wide tables have evidence enough in few rows.
-        margin = int(np.clip(50_000 // len(grid.columns), 12, _MARGIN))
+        margin = int(np.clip(50_000 // len(grid.columns), 8, _MARGIN))
         spread = used[np.linspace(0, len(used) - 1, margin).astype(int)]
         seen = np.unique(np.concatenate([used[:margin], spread, used[-margin:]]))
         self.text = dict(zip(seen.tolist(), grid.text_rows(seen), strict=True))
-        self.top, self.bottom = used[:margin].tolist(), used[-margin:].tolist()
-        self.habits = Habits(list(self.text.values()))
-        self.usual = float(np.quantile(self.filled[used], 0.75, method="higher"))
+        self.top: list[int] = used[:margin].tolist()
+        self.bottom: list[int] = used[-margin:].tolist()
+        full = [cells for row, cells in self.text.items() if self._is_full(row)]
+        self.habits = Habits(full or list(self.text.values()))
 
     def layout(self) -> Layout:
         header = self._header()
         start = self._first_data_row() if header is None else header
-        above = self.used[self.used < start]
-        self._note(above, "above the table")
-        body = np.arange(start if header is None else self._below(header), self.used[-1] + 1)
-        body = body[body < self._end(start)]
-        names = [""] * len(self.grid.columns)
-        if header is not None:
-            body = self._without_repeats(header, body)
-            names = self._names(header, body)
-        else:
+        self._note(self.used[self.used < start], "above the table")
+        first = start if header is None else self._below(header)
+        rows = self._without_comments(
+            self.used[(self.used >= first) & (self.used < self._end(first))]
+        )
+        if header is None:
+            names, width = [""] * len(self.grid.columns), len(self.grid.columns)
             self.notes.append(
                 "There is no header, so the columns are column_1, column_2 and so on."
             )
-        if (with_cells := np.flatnonzero(self.filled[body])).size:
-            body = body[: with_cells[-1] + 1]
+        else:
+            rows = self._without_repeats(header, rows)
+            names, width = self._names(header, rows), max(self.usual_width, self.widths[header])
 
-        width = len(names)
-        short = body[
-            (self.widths[body] < np.median(self.widths[self.used])) & (self.filled[body] > 0)
-        ]
-        if len(short):
+        if len(short := rows[self.widths[rows] < self.usual_width]):
             self.notes.append(
                 f"{counted(len(short), 'row')} had too few cells; the last ones count as missing "
                 f"({in_rows((short + 1).tolist())})."
             )
-        empty, overlong = self.filled[body] == 0, self.widths[body] > width
-        return Layout(names, body, empty, overlong, header is not None, start, self.notes)
+        empty = first + np.flatnonzero(self.filled[first : rows.max(initial=0)] == 0)
+        overlong = self.widths[rows] > width
+        return Layout(names, rows, overlong, empty, header is not None, start, self.notes)
 
     def _is_full(self, row: int) -> bool:
-        unnamed_index = not self.text[row][0] and self.filled[row] >= self.usual - 1
-        return bool(self.filled[row] > self.usual / 2 or unnamed_index)
+        unnamed_index = not self.text[row][0] and self.filled[row] >= self.usual_filled - 1
+        return bool(self.filled[row] > self.usual_filled / 2 or unnamed_index)
 
     def _header(self) -> int | None:
         if self.settings.header is False:
@@ -120,88 +122,119 @@ class _Finder:
             }
             if any(found.values()):
                 return max(found, key=found.__getitem__)
-        if self.settings.skip_rows != "auto":
-            candidates = self.top[:1]
-        else:
-            candidates = [row for row in self.top if self._is_full(row)] or self.top
-            # Details of an export, then an empty row, then the real header.
-            for row in candidates[1:20]:
-                if not self.filled[row - 1] and self.habits.is_surely_names(self.text[row]):
-                    if self.text[row] != self.text[candidates[0]]:
-                        candidates = candidates[candidates.index(row) :]
-                    break
-        first, *rest = candidates
+            if self.settings.header == "auto" and all(map(_NUMBERED.fullmatch, self.expected)):
+                return None  # the training file had none
+        first, *rest = self._candidates()
         if self.settings.header is not True and not self.habits.could_be_names(self.text[first]):
             return None
-        # Among rows of groups, names and units, the names are the most varied.
         stacked = [first]
         for row in rest[:20]:
             if not self.habits.is_surely_names(self.text[row]):
                 break
             stacked.append(row)
-        return max(stacked, key=lambda row: len(set(self.text[row]) - {""}))
+        return max(stacked, key=self._merit_as_header)
+
+    def _candidates(self) -> list[int]:
+        """The rows from the first that may be the header."""
+        if self.settings.skip_rows != "auto":
+            return self.top[:1]
+        rows = [row for row in self.top if self._is_full(row)] or self.top
+        # Details of an export, then an empty row, then the real header.
+        for place, row in enumerate(rows[1 : min(20, 3 * len(rows) // 4)], 1):
+            if not self.filled[row - 1] and self.habits.is_surely_names(self.text[row]):
+                return rows if self.text[row] == self.text[rows[0]] else rows[place:]
+        return rows
+
+    def _merit_as_header(self, row: int) -> tuple[int, int]:
+        """Among titles and rows of groups, names and units, the names are the most varied."""
+        names = set(self.text[row][: self.usual_width]) - {""}
+        spill = max(0, self.widths[row] - self.usual_width)
+        return len(names) - spill, -sum(is_figure(name) or name[0] == "#" for name in names)
 
     def _first_data_row(self) -> int:
         if self.settings.skip_rows == "auto":
             for row in self.top:
                 if self._is_full(row) or sum(self.habits.votes(self.text[row])) < 0:
-                    return int(row)
-        return int(self.top[0])
+                    return row
+        return self.top[0]
 
     def _below(self, header: int) -> int:
         """Where the data starts: after the header, and any row of units or dashes under it."""
         start = header + 1
-        for row in [row for row in self.top if row > header][:2]:
+        for row in [row for row in self.top if header < row < self.used[-1]][:2]:
             cells = self.text[row]
-            is_units = row != self.used[-1] and self.habits.is_surely_names(cells)
-            if not (is_units or all(map(_RULE.fullmatch, cells))):
+            is_rule = all(map(_RULE.fullmatch, cells)) and min(self.habits.votes(cells)) >= 0
+            if not ((is_rule and len(cells) > 1) or self.habits.is_units(cells)):
                 break
             self._note(np.array([row]), "between the header and the data")
             start = row + 1
         return start
 
-    def _end(self, start: int) -> int:
-        """Where the notes and totals under the table begin."""
-        end = self.grid.rows
-        for row in reversed([row for row in self.bottom if row > start]):
-            cells = self.text[row]
-            first = next(i for i, cell in enumerate(cells) if cell)
-            unlike_data = self.habits.votes(cells)[first] >= 0
-            if unlike_data and _TOTAL.fullmatch(cells[first]) and row > start + 2:
+    def _end(self, first: int) -> int:
+        """Where the notes, totals and other tables under this one begin."""
+        bottom = [row for row in self.bottom if row > first]
+        end = next(filter(self._opens_another_block, bottom), self.grid.rows)
+        for row in reversed([row for row in bottom if row < end]):
+            cells, votes = self.text[row], self.habits.votes(self.text[row])
+            label, vote = next(pair for pair in zip(cells, votes, strict=True) if pair[0])
+            if vote >= 0 and _TOTAL.fullmatch(label) and row > first + 1:
                 end = row
-            elif not unlike_data or self._is_full(row):
+            elif min(votes) < 0:
                 break
-            elif _PROSE.search(cells[first]) or self.widths[row] == 1 or not self.filled[row - 1]:
+            elif self._is_full(row):
+                if vote != Vote.WORD_AMONG_FIGURES or not _LABEL.match(label):
+                    break
+                end = row
+            elif _PROSE.search(label) or self.widths[row] == 1 or not self.filled[row - 1]:
                 end = row
         self._note(self.used[self.used >= end], "below the table")
         return end
 
-    def _without_repeats(self, header: int, body: Integers) -> Integers:
+    def _opens_another_block(self, row: int) -> bool:
+        """Whether the names of another table follow the last empty row."""
+        cells, after = self.text[row], np.count_nonzero(self.used >= row)
+        if self.filled[row - 1] or not 1 < after < len(self.used) / 3:
+            return False
+        repeats_header = any(cells == self.text[other] for other in self.top if other < row)
+        return self.habits.is_surely_names(cells) and not repeats_header
+
+    def _without_comments(self, rows: Integers) -> Integers:
+        if self.usual_width == 1:
+            return rows
+        lone = rows[self.widths[rows] == 1]
+        comments = lone[as_mask(pc.starts_with(self.grid.columns[0].take(lone), "#"))]
+        self._note(comments, "of comments")
+        return np.setdiff1d(rows, comments, assume_unique=True) if len(comments) else rows
+
+    def _without_repeats(self, header: int, rows: Integers) -> Integers:
         """Files that were joined end to end repeat their header."""
         same = np.ones(self.grid.rows, bool)
         for cells, name in zip(self.grid.columns, self.text[header], strict=True):
             same &= as_mask(pc.equal(cells, name))
             if same.sum() == 1:
-                return body
-        if same.sum() > len(body) / 3 or self.habits.votes(self.text[header]).count(-1):
-            return body  # too many to be headers: these are values that equal the names
-        self._note(body[same[body]], "repeating the header")
-        return np.asarray(body[~same[body]])
+                return rows
+        if same.sum() > len(rows) / 3 or min(self.habits.votes(self.text[header])) < 0:
+            return rows  # these are values that equal the names
+        self._note(rows[same[rows]], "repeating the header")
+        return np.asarray(rows[~same[rows]])
 
-    def _names(self, header: int, body: Integers) -> list[str]:
-        names, first, last = self.text[header], self.grid.columns[0], self.grid.columns[-1]
-        # R writes row names, but no name above them.
-        if self.widths[header] == len(names) - 1 and not is_blank(last)[body].all():
-            if pc.count_distinct(first.take(body)).as_py() == len(body):
-                return ["", *names[:-1]]
+    def _names(self, header: int, rows: Integers) -> list[str]:
+        """The header's names. R and pandas write row names in a first column that has no name."""
+        names, width = self.text[header], self.usual_width
+        if self.widths[header] != width - 1 or is_blank(self.grid.columns[width - 1])[rows].all():
+            return names
+        first, last = self.text[max(row for row in self.text if row <= rows[-1])][:: width - 1][:2]
+        own_names = pc.count_distinct(self.grid.columns[0].take(rows)).as_py() == len(rows)
+        if (own_names and "." not in first) or (is_figure(last) and not is_figure(first)):
+            self.notes.append("The header is one name short; the first column is left unnamed.")
+            return ["", *names[:-1]]
         return names
 
     def _note(self, rows: Integers, where: str) -> None:
         if len(rows):
-            first = next(filter(None, self.grid.text_rows(rows[:1])[0]))
-            self.notes.append(
-                f"Skipped {counted(len(rows), 'row')} {where} ({in_rows((rows + 1).tolist())}): {quoted(first)}."
-            )
+            first = quoted(next(filter(None, self.grid.text_rows(rows[:1])[0])))
+            numbers = in_rows((rows + 1).tolist())
+            self.notes.append(f"Skipped {counted(len(rows), 'row')} {where} ({numbers}): {first}.")
 
 
 def distinct_names(given: list[str], notes: list[str]) -> list[str]:

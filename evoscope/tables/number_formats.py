@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from evoscope.arrays import Mask
+from evoscope.errors import listed, quoted
 from evoscope.tables.cells import Cells, is_text, matches, sample
 from evoscope.tables.numbers import GAPS, MINUS, THOUSANDS, NumberFormat
 
@@ -36,7 +37,8 @@ class DecimalHint:
 
 def decimal_hint(columns: Iterable[Cells], default: Mark) -> DecimalHint:
     """Take the decimal mark from those cells of a file that can be read in only one way."""
-    samples = [sample(cells, 200) for cells in columns if is_text(cells)]
+    texts = [cells for cells in columns if is_text(cells)]
+    samples = [sample(cells, 200) for cells in texts[:: len(texts) // 200 + 1]]
     digits, _ = _take_apart(pa.concat_arrays([pa.array([], pa.string()), *samples]))
     only = _only_readable_with(digits)
     points, commas = only["."].sum(), only[","].sum()
@@ -59,6 +61,8 @@ def guess_format(text: Cells, hint: DecimalHint) -> tuple[NumberFormat, str | No
     mark: Mark = "." if points > commas else ","
     if hint.source == "user" or points == commas:
         mark = hint.mark
+    if hint.source == "guess" and matches(digits, "[0-9]+[.][0-9]{3}").all():
+        mark = "."  # were these thousands, some number would likely be below a thousand
     readable = digits.filter(~only[_OTHER[mark]])
     thousands = "".join(c for c in THOUSANDS.replace(mark, "") if _contain(readable, c))
     mixed = points and commas and hint.source != "user" and _OTHER[mark] not in thousands
@@ -67,6 +71,17 @@ def guess_format(text: Cells, hint: DecimalHint) -> tuple[NumberFormat, str | No
     )
     guessed = len(either) and hint.source == "guess" and points == commas
     return number_format, either[0].as_py() if guessed else None
+
+
+def described(number_format: NumberFormat) -> str:
+    """Say `a decimal comma and the sign "€"`."""
+    marks = {".": [], ",": ["a decimal comma"], ".,": ["a decimal point or comma"]}
+    traits = marks[number_format.decimal]
+    traits += [f"{quoted(mark)} between thousands" for mark in number_format.thousands]
+    for symbol in number_format.symbols:
+        if symbol != ")":
+            traits.append("brackets for a minus" if symbol == "(" else f"the sign {quoted(symbol)}")
+    return listed(traits)
 
 
 def _take_apart(text: Cells) -> tuple[Cells, Counter[tuple[str, str]]]:

@@ -17,11 +17,14 @@ from evoscope.tables.cells import Cells, is_blank, trim
 from evoscope.tables.formats import read_grid
 from evoscope.tables.formats.memory import memory_grid
 from evoscope.tables.grid import Grid
-from evoscope.tables.identifiers import is_unnamed_key
+from evoscope.tables.identifiers import mark_unnamed_key
 from evoscope.tables.kinds import Typist
 from evoscope.tables.layout import Layout, find_layout
+from evoscope.tables.notes import left_out_notes, merged
 from evoscope.tables.number_formats import DecimalHint, decimal_hint
 from evoscope.tables.table import Table, require_name
+
+_NO_OVERRIDES = ColumnSettings()
 
 
 def read_table(source: Any, **options: Any) -> Table:
@@ -31,7 +34,7 @@ def read_table(source: Any, **options: Any) -> Table:
     """
     settings = parse(ReadingSettings, options)
     grid, layout = open_table(source, settings)
-    rows, notes = _data_rows(layout, len(grid.columns))
+    rows, notes = _data_rows(layout)
     for i, cells in enumerate(grid.columns):
         grid.columns[i] = take_rows(cells, rows)
     typists = _typists(grid, layout, rows + 1, settings)
@@ -40,20 +43,16 @@ def read_table(source: Any, **options: Any) -> Table:
     if not typists:
         raise TableError("The table has no columns.")
 
-    # Arrow and NumPy release the interpreter's lock, so long columns are read side by side.
-    with ThreadPoolExecutor(os.cpu_count() if len(rows) > 50_000 else 1) as pool:
-        first, *others = columns = list(pool.map(Typist.column, typists))
-    if not typists[0].named and typists[0].settings == ColumnSettings() and first.kind == "number":
-        if is_unnamed_key(
-            first.numbers, (other.numbers for other in others if other.kind == "number")
-        ):
-            first.kind, first.left_out = (
-                "identifier",
-                "it comes first and gives each row its own number",
-            )
+    if len(rows) > 50_000:  # Arrow and NumPy release the interpreter's lock on long columns
+        with ThreadPoolExecutor(min(8, os.cpu_count() or 1)) as pool:
+            columns = list(pool.map(Typist.column, typists))
+    else:
+        columns = [typist.column() for typist in typists]
+    if not typists[0].named and typists[0].settings == _NO_OVERRIDES:
+        mark_unnamed_key(columns)
 
-    notes += [note for typist in typists for note in typist.notes]
-    notes += [f"Left out {quoted(c.name)}: {c.left_out}." for c in columns if c.left_out]
+    notes += merged(note for typist in typists for note in typist.notes)
+    notes += left_out_notes({column.name: column.left_out for column in columns if column.left_out})
     found = grid.reading | {"header": layout.header, "skip_rows": layout.skip_rows}
     reading = parse(ReadingSettings, settings.model_dump() | found)
     return Table(columns, rows + 1, grid.notes + layout.notes + notes, reading, grid.sheets)
@@ -67,6 +66,7 @@ def open_table(
         grid = read_grid(_contents(source), settings, expected)
     else:
         grid = memory_grid(source)
+    limits().check_shape(grid.rows - (grid.names is None), len(grid.columns))
     for i, cells in enumerate(grid.columns):
         grid.columns[i] = trim(cells)
     return grid, find_layout(grid, settings, expected)
@@ -85,12 +85,17 @@ def take_rows(cells: Cells, rows: Integers) -> Cells:
     return cells.take(rows)
 
 
-def file_hint(grid: Grid, settings: ReadingSettings) -> DecimalHint:
-    """The decimal mark for columns that leave it open."""
+def decimal_hints(grid: Grid, settings: ReadingSettings) -> list[DecimalHint]:
+    """For each column, the decimal mark to take if its cells leave that open."""
     if settings.decimal != "auto":
-        return DecimalHint(settings.decimal, "user")
-    # Spreadsheets write semicolons where the comma is taken by numbers.
-    return decimal_hint(grid.columns, "," if grid.reading.get("separator") == ";" else ".")
+        hint = DecimalHint(settings.decimal, "user")
+    else:
+        written = [cells for i, cells in enumerate(grid.columns) if i not in grid.real_numbers]
+        # Spreadsheets write semicolons where the comma is taken by numbers.
+        semicolons = grid.reading.get("separator") in (";", "semicolon")
+        hint = decimal_hint(written, "," if semicolons else ".")
+    real = DecimalHint(".", "file")
+    return [real if i in grid.real_numbers else hint for i in range(len(grid.columns))]
 
 
 def _contents(source: Any) -> bytes:
@@ -108,22 +113,19 @@ def _contents(source: Any) -> bytes:
         ) from None
 
 
-def _data_rows(layout: Layout, width: int) -> tuple[Integers, list[str]]:
+def _data_rows(layout: Layout) -> tuple[Integers, list[str]]:
     notes = []
-    if empty := int(layout.empty.sum()):
+    if empty := len(layout.empty_rows):
         notes.append(f"Skipped {counted(empty, 'empty row')}.")
     if overlong := (layout.rows[layout.overlong] + 1).tolist():
-        problem = (
-            f"{counted(len(overlong), 'row')} with more cells than the table's {width} columns "
-            f"({in_rows(overlong)})"
-        )
+        problem = f"{counted(len(overlong), 'row')} with too many cells ({in_rows(overlong)})"
         if len(overlong) > max(1, 0.05 * len(layout.rows)):
             raise TableError(
                 f"The file has {problem}. Put quotes around values that hold the separator, or set "
                 "the separator."
             )
         notes.append(f"Left out {problem}. A value that holds the separator needs quotes.")
-    rows = layout.rows[~layout.empty & ~layout.overlong]
+    rows = layout.rows[~layout.overlong]
     if not len(rows):
         raise TableError("The table has column names but no rows.")
     return rows, notes
@@ -135,7 +137,7 @@ def _typists(
     overrides = {
         require_name(name, layout.names): given for name, given in settings.columns.items()
     }
-    hint, typists = file_hint(grid, settings), list[Typist]()
+    hints, typists = decimal_hints(grid, settings), list[Typist]()
     for i, (name, cells) in enumerate(zip(layout.names, grid.columns, strict=True)):
         named = bool(layout.given_names[i])
         if named or not np.all(is_blank(cells)):
@@ -143,8 +145,8 @@ def _typists(
                 name,
                 cells,
                 row_numbers,
-                overrides.get(name, ColumnSettings()),
-                DecimalHint(".", "file") if i in grid.real_numbers else hint,
+                overrides.get(name, _NO_OVERRIDES),
+                hints[i],
                 first=not typists,
                 named=named,
                 declared_category=i in grid.declared_categories,

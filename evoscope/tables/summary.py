@@ -60,7 +60,7 @@ def summarize(table: Table) -> TableSummary:
 
 
 def _summarize_column(column: Column) -> ColumnSummary:
-    distinct, bars = None, []
+    distinct, bars = None, list[tuple[str, int]]()
     if column.kind == "number":
         distinct, bars = _number_bars(column)
     elif column.kind == "category":

@@ -5,14 +5,16 @@ import re
 import numpy as np
 import pyarrow.compute as pc
 
-from evoscope.errors import TableError, counted, quoted
+from evoscope.errors import TableError, counted, in_rows, listed, quoted
 from evoscope.limits import limits
 from evoscope.tables.categories import Categories, categorize
-from evoscope.tables.cells import MISSING, MISSING_AMONG_NUMBERS, as_text, is_among, sample
+from evoscope.tables.cells import MISSING, MISSING_AMONG_NUMBERS, as_text, fold, is_among, sample
+from evoscope.tables.notes import merged
 from evoscope.tables.table import Column, Table
 
 _TARGET_NAME = re.compile(
-    r"(^|[\W_])(class|label|target|outcome|species|diagnosis|survived|churn(ed)?|result)$|^(y|type)$",
+    r"(^|[\W_])(class|label|target|outcome|species|diagnosis|survived|churn(ed)?|result)$"
+    r"|^(y|type)$",
     re.IGNORECASE,
 )
 
@@ -42,26 +44,31 @@ def classes_of(table: Table, column: Column) -> Categories:
 
 
 def target_notes(table: Table, column: Column, classes: Categories) -> list[str]:
-    notes = []
-    if (unlabelled := classes.codes < 0).any():
-        words = [
-            word for word in pc.unique(as_text(column.cells.filter(unlabelled))).to_pylist() if word
-        ]
-        advice = (
-            f" If {quoted(words[0])} is a class, set the column's missing markers." if words else ""
+    notes = [] if column.kind == "category" else merged(classes.notes(column.name))
+    if doubtful := [quoted(name) for name in classes.names if fold(name) in column.missing]:
+        notes.append(
+            f"In the target {quoted(column.name)}, each of these is a class, not a missing value: "
+            f"{listed(doubtful)}. The column's missing markers change that."
         )
-        rows = counted(int(unlabelled.sum()), "row")
-        notes.append(f"Left out {rows} with no {quoted(column.name)}.{advice}")
-    return [note for note in classes.notes(column.name) if note not in table.notes] + notes
+    if (unlabelled := classes.codes < 0).any():
+        rows = np.flatnonzero(unlabelled)
+        words = filter(None, pc.unique(as_text(column.cells.take(rows))).to_pylist())
+        word = next(words, None)
+        advice = f" If {quoted(word)} is a class, set the column's missing markers." if word else ""
+        where = in_rows(table.row_numbers[rows].tolist())
+        notes.append(
+            f"Left out {counted(len(rows), 'row')} with no {quoted(column.name)} ({where}).{advice}"
+        )
+    return notes
 
 
 def suggest_target(table: Table) -> str | None:
     """The column of few classes whose name and place most suggest a target."""
     merits = {}
     for position, column in enumerate(table.columns):
-        if column.left_out or (column.kind == "number" and _is_continuous(column)):
+        if column.left_out or (different := pc.count_distinct(sample(column.cells)).as_py()) > 100:
             continue
-        if (different := pc.count_distinct(sample(column.cells)).as_py()) <= 100:
+        if column.kind != "number" or not _is_continuous(column):
             merits[column.name] = (
                 4 * bool(_TARGET_NAME.search(column.name))
                 + 2 * (position == len(table.columns) - 1)

@@ -6,7 +6,7 @@ from collections.abc import Collection
 from evoscope.errors import TableError
 from evoscope.limits import MEGABYTE, limits
 from evoscope.settings import ReadingSettings
-from evoscope.tables.formats.archives import gunzip
+from evoscope.tables.formats.archives import gunzip, unzip
 from evoscope.tables.formats.delimited import read_delimited
 from evoscope.tables.formats.parquet import read_parquet
 from evoscope.tables.formats.text import as_utf8
@@ -25,10 +25,14 @@ def read_grid(data: bytes, settings: ReadingSettings, expected: Collection[str] 
     limits().check("file_mb", len(data) / MEGABYTE, "The file is")
     if data.startswith(b"\x1f\x8b"):
         data = gunzip(data)
+    elif data.startswith(b"PK\x03\x04"):
+        data = unzip(data)
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        return read_workbook(data, settings.sheet)
+        return read_workbook(data, settings.sheet, expected)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:1_000]):
         return read_parquet(data)
+    if len(data) > 16 * MEGABYTE:  # refuse before the work of decoding
+        limits().check("rows", data.count(b"\n") - 1, "The table has")
     data, encoding = as_utf8(data, settings.encoding)
     if markup := _MARKUP.match(data):
         raise TableError(
@@ -38,6 +42,7 @@ def read_grid(data: bytes, settings: ReadingSettings, expected: Collection[str] 
     grid.reading["encoding"] = encoding
     if settings.encoding == "auto" and encoding == "cp1252":
         grid.notes.append(
-            "The file is not UTF-8, so it was read as Windows-1252. If letters look wrong, set the encoding."
+            "The file is not UTF-8, so it was read as Windows-1252. If letters look wrong, set the "
+            "encoding."
         )
     return grid

@@ -12,12 +12,19 @@ import pyarrow.csv
 from evoscope.errors import TableError
 from evoscope.limits import MEGABYTE, limits
 from evoscope.settings.reading import SEPARATORS, ReadingSettings
-from evoscope.tables.cells import Cells, as_mask
-from evoscope.tables.formats.separators import guess_separator, split_rows, table_width
+from evoscope.tables.cells import as_mask
+from evoscope.tables.formats.dialect import (
+    NONE,
+    Dialect,
+    guess_dialect,
+    guess_separator,
+    usual_width,
+)
 from evoscope.tables.grid import Grid
 
 _SEP_LINE = re.compile(rb'"?sep=([^\r\n"\x00\x80-\xff])"?\1*(?=[\r\n])', re.IGNORECASE)
 _BLOCK = 8 * MEGABYTE
+_HEAD_LINES = 300
 
 
 def read_delimited(data: bytes, settings: ReadingSettings, expected: Collection[str]) -> Grid:
@@ -25,45 +32,68 @@ def read_delimited(data: bytes, settings: ReadingSettings, expected: Collection[
     if declared := _SEP_LINE.match(data):
         data = data[declared.end() :]  # the emptied line stays, so that rows keep their numbers
         separator = declared[1].decode() if separator == "auto" else separator
-    head = _head(data)
+    skipped = 0 if settings.skip_rows == "auto" else settings.skip_rows
     if separator == "auto":
-        separator = guess_separator(head, expected)
+        separator = guess_separator(_head(data, skipped), expected)
     if separator == " ":
-        data = re.sub(rb"(?:(?<=[\r\n])|^) | (?=[\r\n]|$)", b"", re.sub(rb"[ \t]+", b" ", data))
-        head = _head(data)
-    width = table_width(head, separator)
-    lines = data.count(b"\n") or data.count(b"\r")
-    limits().check_shape(lines - 1, width)
+        data = _single_spaced(data)
+    dialect = guess_dialect(head := _head(data, skipped), separator)
+    rows = dialect.split(head)
+    usual = usual_width(rows)
+    # The header is wider than most rows where those leave out their last, empty cells.
+    width = next((len(row) for row in rows if len(row) >= usual), 1)
+    limits().check_shape(data.count(b"\n") - 1, width)
 
-    grid = _parse(data if data.endswith((b"\n", b"\r")) else data + b"\n", separator, width)
-    if grid.rows <= lines + 1 and b'"' in data:
-        _refuse_open_quotes(grid, separator)
+    grid = _parse(data if data.endswith((b"\n", b"\r")) else data + b"\n", dialect, usual, width)
+    if separator == NONE and _are_quoted_rows(head, rows):
+        return read_delimited("\n".join(grid.columns[0].to_pylist()).encode(), settings, expected)
+    if dialect.quote.encode() in data:
+        _refuse_open_quotes(grid, dialect)
+    if len(expected) == width:
+        grid.bare_rows = _bare_rows(data, separator, width, grid.rows)
     grid.reading["separator"] = separator
     return grid
 
 
-def _head(data: bytes) -> str:
-    """The first whole lines: enough to see past a long preamble, and a few even if they are long."""
+def _head(data: bytes, skipped: int) -> str:
+    """The first whole lines: enough to see past a long preamble."""
     lines = data[:MEGABYTE].splitlines(keepends=True)
-    lines = lines[: min(300, max(1, len(lines) - (len(data) > MEGABYTE)))]
-    return b"".join(lines).decode(errors="ignore")
+    if len(data) > MEGABYTE and len(lines) > 1:
+        lines.pop()
+    return b"".join((lines[skipped:] or lines)[:_HEAD_LINES]).decode(errors="ignore")
 
 
-def _parse(data: bytes, separator: str, width: int) -> Grid:
-    """Arrow reads the rows of the right width, and hands us the others to put back in place."""
+def _single_spaced(data: bytes) -> bytes:
+    """Aligned columns with one space between them, and their names kept in one piece."""
+    lines = data.splitlines()
+    width = usual_width(Dialect(" ").split(_head(data, 0)))
+    whole = (i for i, line in enumerate(lines[:_HEAD_LINES]) if len(line.split()) == width)
+    first = next((i for i in whole if not lines[i].startswith(b"#")), 0)
+    if first and re.search(rb"(^|\s)-?[0-9]", lines[first]) and b'"' not in lines[first - 1]:
+        header = lines[first - 1].removeprefix(b"# ").strip()  # as NumPy and gnuplot write it
+        for names in (header.split(), re.split(rb"\s{2,}|\t", header)):
+            if len(names) == width:
+                lines[first - 1] = b'"' + b'" "'.join(names) + b'"'
+    return b"\n".join(b" ".join(line.split()) for line in lines)
+
+
+def _parse(data: bytes, dialect: Dialect, usual: int, width: int) -> Grid:
+    """Arrow reads the rows of the usual width, and hands us the others to put back in place."""
     uneven: dict[int, list[str]] = {}
 
     def set_aside(row: Any) -> str:
-        uneven[row.number - 1] = next(iter(split_rows(row.text, separator)), [row.text])
+        uneven[row.number - 1] = next(iter(dialect.split(row.text)), [])
         return "skip"
 
-    names = [str(i) for i in range(width)]
+    names = [str(i) for i in range(usual)]
     try:
         table = pyarrow.csv.read_csv(
             pa.BufferReader(data),
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK),
             pyarrow.csv.ParseOptions(
-                delimiter=separator,
+                delimiter=dialect.separator,
+                quote_char=dialect.quote,
+                escape_char=dialect.escape or False,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
                 invalid_row_handler=set_aside,
@@ -76,14 +106,16 @@ def _parse(data: bytes, separator: str, width: int) -> Grid:
         raise TableError(
             f"A row is longer than {_BLOCK // MEGABYTE} MB. Is there a quote that is never closed?"
         ) from None
-    columns, rows = table.columns, table.num_rows + len(uneven)
+    rows = table.num_rows + len(uneven)
+    columns = table.columns + [pa.chunked_array([pa.repeat("", table.num_rows)])] * (width - usual)
     del table  # so that each column's blocks are freed as soon as they are joined
 
-    widths = np.full(rows, width, np.int32)
+    widths = np.full(rows, usual, np.int32)
     is_uneven = np.zeros(rows, bool)
     for row, cells in uneven.items():
         is_uneven[row] = True
-        widths[row] = len(cells) if any(map(str.strip, cells[width:])) else min(len(cells), width)
+        last = max((i + 1 for i, cell in enumerate(cells) if cell.strip()), default=0)
+        widths[row] = max(last, min(len(cells), usual))
     order = np.argsort(np.argsort(is_uneven, kind="stable")) if uneven else None
     for i, even in enumerate(columns):
         others = pa.array(
@@ -94,22 +126,36 @@ def _parse(data: bytes, separator: str, width: int) -> Grid:
     return Grid(columns, widths=widths)
 
 
-def _refuse_open_quotes(grid: Grid, separator: str) -> None:
+def _are_quoted_rows(head: str, rows: list[list[str]]) -> bool:
+    """A spreadsheet that expected another separator saves each whole row as one quoted cell."""
+    if not head.startswith('"') or len(rows) < 2:
+        return False
+    inner = "\n".join(row[0] for row in rows)
+    separator = guess_separator(inner)
+    return separator in "\t;," and separator in rows[0][0]
+
+
+def _bare_rows(data: bytes, separator: str, width: int, rows: int) -> list[int]:
+    bare = separator.encode() * (width - 1) or b'""'
+    if b"\n" + bare not in data or len(lines := data.splitlines()) != rows:
+        return []
+    return [row for row, line in enumerate(lines) if line == bare]
+
+
+def _refuse_open_quotes(grid: Grid, dialect: Dialect) -> None:
     """A quote that is never closed swallows the rows after it into one cell."""
+    separators = len(grid.columns) - 1
     for cells in grid.columns:
-        for row in np.flatnonzero(_has_line_break(cells))[-100:]:
-            swallowed = cells[row].as_py().splitlines()[1:]
-            whole = sum(line.count(separator) >= len(grid.columns) - 1 > 0 for line in swallowed)
-            to_the_end = row == grid.rows - 1 and cells[row].as_py().endswith(("\n", "\r"))
+        text = cells.buffers()[2]
+        if text is None or not re.search(b"[\r\n]", memoryview(text)):
+            continue
+        for row in np.flatnonzero(as_mask(pc.match_substring_regex(cells, "[\r\n]")))[-100:]:
+            cell = cells[row].as_py()
+            swallowed = cell.splitlines()[1:]
+            whole = sum(line.count(dialect.separator) >= separators > 0 for line in swallowed)
+            to_the_end = row == grid.rows - 1 and cell.endswith(("\n", "\r"))
             if (whole >= 3 and whole >= len(swallowed) - 1) or (to_the_end and whole):
                 raise TableError(
-                    f'Row {row + 1:,} opens a quote (") that it never closes, so the rows after it '
-                    "would become one cell. Close or remove that quote."
+                    f"Row {row + 1:,} opens a quote ({dialect.quote}) that it never closes, so the "
+                    "rows after it would become one cell. Close or remove that quote."
                 )
-
-
-def _has_line_break(cells: Cells) -> Any:
-    text = cells.buffers()[2]
-    if text is None or not re.search(b"[\r\n]", memoryview(text)):
-        return []
-    return as_mask(pc.match_substring_regex(cells, "[\r\n]"))

@@ -1,5 +1,6 @@
 """ARFF, Weka's format."""
 
+import csv
 import re
 
 import arff
@@ -8,24 +9,41 @@ from evoscope.errors import TableError
 from evoscope.limits import limits
 from evoscope.tables.grid import Grid, text_cells
 
-_ATTRIBUTE = rb"(?im)^([ \t]*@attribute)"
-_NAME = rb"""('[^'\n]*'|"[^"\n]*"|[^\s{]+)"""
+_ATTRIBUTE = re.compile(
+    r"""(?im)^[ \t]*@attribute[ \t]+('[^'\n]*'|"[^"\n]*"|[^\s{]+)[ \t]*(\{[^}]*\}|\w*).*"""
+)
+_NUMBERS = ("numeric", "real", "integer")
 
 
 def read_arff(data: bytes) -> Grid:
-    data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
-    limits().check_shape(data.count(b"\n"), len(re.findall(_ATTRIBUTE, data)))
-    # Weka allows tabs and dates here, and liac-arff does not.
-    data = re.sub(_ATTRIBUTE + rb"[ \t]+" + _NAME + rb"[ \t]*", rb"\1 \2 ", data)
-    data = re.sub(_ATTRIBUTE + rb" " + _NAME + rb" date\b.*", rb"\1 \2 string", data)
+    text = data.decode().replace("\r\n", "\n").replace("\r", "\n")
+    declarations, *rest = re.split(r"(?im)^[ \t]*@data\b.*", text, maxsplit=1)
+    attributes = _ATTRIBUTE.findall(declarations)
+    if not attributes or not rest:
+        raise TableError("The ARFF file has no @attribute lines, or no @data line.")
+    limits().check_shape(rest[0].count("\n") - 1, len(attributes))
+
+    # liac-arff refuses dates, ranges and undeclared values, and cuts fractions off integers, so it
+    # is told that all is text. Only a sparse row needs the categories: it leaves out the first.
+    sparse = bool(re.search(r"\n[ \t]*\{", rest[0]))
+    lines = [
+        f"@attribute column{i} {' '.join(kind.split()) if sparse and '{' in kind else 'string'}"
+        for i, (_, kind) in enumerate(attributes)
+    ]
+    lines += [""] * (declarations.count("\n") - len(lines) - 1)  # errors keep their line numbers
+    body = re.sub(r",[ \t]*\n", "\n", rest[0] + "\n")
     try:
-        relation = arff.loads(data.decode())
-    except (arff.ArffException, ValueError) as error:
-        raise TableError(f"The ARFF file cannot be read. {error}") from None
-    names, kinds = zip(*relation["attributes"], strict=True)
+        rows = arff.loads("\n".join(["@relation table", *lines, "@data"]) + body)["data"]
+    except arff.ArffException as error:
+        raise TableError(
+            f"Line {error.line:,} of the ARFF file does not fit the {len(attributes)} attributes "
+            "that it declares."
+        ) from None
+    except (ValueError, csv.Error) as error:
+        raise TableError(f"The ARFF file cannot be read: {error}.") from None
     return Grid(
-        [text_cells(row[i] for row in relation["data"]) for i in range(len(names))],
-        list(names),
-        declared_categories={i for i, kind in enumerate(kinds) if isinstance(kind, list)},
-        real_numbers={i for i, kind in enumerate(kinds) if kind in ("NUMERIC", "REAL", "INTEGER")},
+        [text_cells(row[i] for row in rows) for i in range(len(attributes))],
+        [name for name, _ in attributes],
+        declared_categories={i for i, (_, kind) in enumerate(attributes) if "{" in kind},
+        real_numbers={i for i, (_, kind) in enumerate(attributes) if kind.lower() in _NUMBERS},
     )

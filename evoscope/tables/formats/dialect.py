@@ -1,0 +1,122 @@
+"""Find how a text file separates and quotes its cells, and how many a row has."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Collection
+from contextlib import suppress
+from typing import NamedTuple
+
+from evoscope.tables.number_formats import ANY_NUMBER
+from evoscope.tables.table import loose
+
+#: On a tie the first wins: a comma or a space is the likeliest to stand inside a value.
+_USUAL = "\t;|, "
+#: These count only if they cut every row alike.
+_RARE = ":~^"
+#: Stands for the separator of a file with one column.
+NONE = "\x1f"
+
+_NUMBER = re.compile(ANY_NUMBER)
+_BADLY_CUT = re.compile(r"[\t;|,]|^[0-9]+ +[-+]?[0-9]+$|[0-9](?:\.[0-9]* | {2}) *[-+]?[0-9]")
+
+Rows = list[list[str]]
+
+
+class Dialect(NamedTuple):
+    #: A space stands for any run of spaces and tabs.
+    separator: str
+    quote: str = '"'
+    escape: str | None = None
+
+    def split(self, text: str) -> Rows:
+        """The rows that are not blank."""
+        lines = io.StringIO(text, newline="").readlines()
+        if self.separator == " ":
+            lines = [" ".join(line.split()) + "\n" for line in lines]
+        reader = csv.reader(
+            lines,
+            delimiter=self.separator,
+            quotechar=self.quote,
+            escapechar=self.escape,
+            skipinitialspace=True,
+        )
+        rows: Rows = []
+        with suppress(csv.Error):  # a cell too long for the csv module: keep the rows before it
+            rows.extend(row for row in reader if any(map(str.strip, row)))
+        return rows
+
+
+def guess_separator(head: str, expected: Collection[str] = ()) -> str:
+    """The separator that reveals the expected names or else cuts rows evenly and cleanly."""
+    names = {loose(name) for name in expected}
+    cuts = {mark: Dialect(mark).split(head) for mark in _USUAL + _RARE if mark in head}
+    if "\t" in cuts:
+        cuts[" "] = Dialect(" ").split(head)
+    cuts[NONE] = Dialect(NONE).split(head)
+
+    def merit(separator: str) -> tuple[int, float]:
+        rows = cuts[separator]
+        found = max((len(names.intersection(map(loose, row))) for row in rows[:100]), default=0)
+        if separator == NONE:
+            return (found, 2.0) if found == len(names) > 0 else (0, 0.4)
+        if separator in _RARE:
+            return found, 0.5 * (len({len(row) for row in rows}) == 1 and len(rows[0]) > 1)
+        if _is_one_column(rows, separator):
+            return found, 0.0
+        # Spaces often stand inside values, but not if tabs alone give just as many columns.
+        inside = separator == " " and usual_width(rows) != usual_width(cuts.get("\t", []))
+        return found, _evenness(rows, separator) - 0.15 * inside
+
+    return max(cuts, key=merit)
+
+
+def guess_dialect(head: str, separator: str) -> Dialect:
+    """Backslashes or single quotes protect separators only if that makes more rows even."""
+    dialects = [Dialect(separator)]
+    if '\\"' in head and separator != "\\":
+        dialects.append(Dialect(separator, escape="\\"))
+    if f"{separator}'" in head and f"'{separator}" in head and separator != "'":
+        dialects.append(Dialect(separator, quote="'"))
+    return max(dialects, key=lambda dialect: _even_rows(dialect.split(head)))
+
+
+def usual_width(rows: Rows) -> int:
+    """The commonest width, where lines of one cell count for little: they may be titles."""
+    counts = Counter(map(len, rows))
+    return max(
+        counts, key=lambda width: (counts[width] / (10 if width == 1 else 1), width), default=1
+    )
+
+
+def _even_rows(rows: Rows) -> int:
+    return list(map(len, rows)).count(usual_width(rows))
+
+
+def _is_one_column(rows: Rows, separator: str) -> bool:
+    """One name above values that merely hold the separator, such as 1,5 or New York."""
+    if len(rows) < 2 or len(rows[0]) > 1:
+        return False
+    if separator == " ":
+        return not any(_NUMBER.fullmatch(cell[:40]) for row in rows for cell in row)
+    return separator == "," and all(
+        re.fullmatch("-?[0-9]+(,[0-9]+)?", ",".join(row)) for row in rows[1:]
+    )
+
+
+def _evenness(rows: Rows, separator: str) -> float:
+    usual = usual_width(rows)
+    if usual < 2:
+        return 0.0
+    cut = [place for place, row in enumerate(rows) if len(row) > 1]
+    rows = rows[cut[0] : cut[-1] + 1]  # without titles and footnotes
+    uneven_credit = 0.0 if separator == " " else 0.5
+    even = sum(1.0 if len(row) == usual else uneven_credit * (len(row) > 1) for row in rows)
+    cells = [cell.strip() for row in rows[-20:] for cell in row[:50]]
+    bad = sum(bool(_BADLY_CUT.search(cell)) and not _is_decimal(cell) for cell in cells)
+    return min(1.0, len(cut) / 3 + 0.5) * even / len(rows) - 0.5 * bad / len(cells)
+
+
+def _is_decimal(cell: str) -> bool:
+    return "," in cell and len(cell) < 40 and bool(_NUMBER.fullmatch(cell))
