@@ -56,7 +56,8 @@ def _fit_number(
     middle = known[(len(known) - 1) // 2 : len(known) // 2 + 1]
     center, scale = 0.0, 1.0
     if settings.transform == "standardize":
-        center, scale = known.mean(), known.std()
+        span = (known[-1] - known[0]) or 1.0  # the squares of tiny numbers would be zero
+        center, scale = known.mean(), ((known - known[0]) / span).std() * span
     elif settings.transform == "min_max":
         center, scale = known[0], known[-1] - known[0]
     return NumberFeature(

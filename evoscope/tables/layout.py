@@ -80,6 +80,10 @@ class _Finder:
         self.text = dict(zip(seen.tolist(), grid.text_rows(seen), strict=True))
         self.top: list[int] = used[:margin].tolist()
         self.bottom: list[int] = used[-margin:].tolist()
+        #: The first column that is not all empty.
+        self.left = next(
+            i for i, cells in enumerate(zip(*self.text.values(), strict=True)) if any(cells)
+        )
         full = [cells for row, cells in self.text.items() if self._is_full(row)]
         self.habits = Habits(full or list(self.text.values()))
 
@@ -110,7 +114,7 @@ class _Finder:
         return Layout(names, rows, overlong, empty, header is not None, start, self.notes)
 
     def _is_full(self, row: int) -> bool:
-        unnamed_index = not self.text[row][0] and self.filled[row] >= self.usual_filled - 1
+        unnamed_index = not self.text[row][self.left] and self.filled[row] >= self.usual_filled - 1
         return bool(self.filled[row] > self.usual_filled / 2 or unnamed_index)
 
     def _header(self) -> int | None:
@@ -213,7 +217,8 @@ class _Finder:
             same &= as_mask(pc.equal(cells, name))
             if same.sum() == 1:
                 return rows
-        if same.sum() > len(rows) / 3 or min(self.habits.votes(self.text[header])) < 0:
+        votes = self.habits.votes(self.text[header])
+        if same.sum() > len(rows) / 3 or (min(votes) < 0 and Vote.WORD_AMONG_FIGURES not in votes):
             return rows  # these are values that equal the names
         self._note(rows[same[rows]], "repeating the header")
         return np.asarray(rows[~same[rows]])

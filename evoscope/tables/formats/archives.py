@@ -3,14 +3,13 @@
 import gzip
 import io
 import zipfile
-import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import IO
 
-from evoscope.errors import TableError, listed, quoted
+from evoscope.errors import EvoscopeError, TableError, listed, quoted
 from evoscope.limits import MEGABYTE, limits
 
-#: What `zipfile` raises on an archive that is damaged, locked or packed in an unknown way.
-ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, RuntimeError, EOFError, OSError, UnicodeDecodeError)
 _WORKBOOK_PARTS = {"[Content_Types].xml", "content.xml"}
 
 
@@ -18,34 +17,39 @@ def check_unpacked(size: int) -> None:
     limits().check("unpacked_mb", size / MEGABYTE, "The file unpacks to")
 
 
+@contextmanager
+def refusing_damage(message: str) -> Iterator[None]:
+    """Parsers of binary formats raise errors of all kinds on bad bytes. Give one that explains."""
+    try:
+        yield
+    except (EvoscopeError, MemoryError):
+        raise
+    except Exception as error:
+        raise TableError(message) from error
+
+
 def gunzip(data: bytes) -> bytes:
     declared = int.from_bytes(data[-4:], "little")
     if declared <= 1_032 * len(data):  # deflate packs no tighter, so a larger claim is damage
         check_unpacked(declared)
-    try:
-        with gzip.open(io.BytesIO(data)) as packed:
-            return _unpack(packed)
-    except (OSError, EOFError, zlib.error):
-        raise TableError("The gzip file is damaged or cut short.") from None
+    damaged = "The gzip file is damaged or cut short."
+    with refusing_damage(damaged), gzip.open(io.BytesIO(data)) as packed:
+        return _unpack(packed)
 
 
 def unzip(data: bytes) -> bytes:
     """The one file in a zip archive. A workbook, which is such an archive too, stays as it is."""
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            check_unpacked(sum(part.file_size for part in archive.infolist()))
-            if _WORKBOOK_PARTS.intersection(archive.namelist()):
-                return data
-            names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
-            if len(names) != 1:
-                held = listed([quoted(name) for name in names]) or "no file"
-                raise TableError(f"The zip archive holds {held}. Unpack it and choose one table.")
-            with archive.open(names[0]) as packed:
-                return _unpack(packed)
-    except ZIP_ERRORS:
-        raise TableError(
-            "The workbook or zip archive is damaged, cut short or locked by a password."
-        ) from None
+    damaged = "The workbook or zip archive is damaged, cut short or locked by a password."
+    with refusing_damage(damaged), zipfile.ZipFile(io.BytesIO(data)) as archive:
+        check_unpacked(sum(part.file_size for part in archive.infolist()))
+        if _WORKBOOK_PARTS.intersection(archive.namelist()):
+            return data
+        names = [n for n in archive.namelist() if not n.endswith("/") and "__MACOSX" not in n]
+        if len(names) != 1:
+            held = listed([quoted(name) for name in names]) or "no file"
+            raise TableError(f"The zip archive holds {held}. Unpack it and choose one table.")
+        with archive.open(names[0]) as packed:
+            return _unpack(packed)
 
 
 def _unpack(packed: IO[bytes] | gzip.GzipFile) -> bytes:

@@ -2,16 +2,15 @@
 
 import pyarrow as pa
 
-from evoscope.errors import TableError
 from evoscope.limits import limits
-from evoscope.tables.formats.archives import check_unpacked
+from evoscope.tables.formats.archives import check_unpacked, refusing_damage
 from evoscope.tables.grid import Grid, typed_grid
 
 
 def read_parquet(data: bytes) -> Grid:
     import pyarrow.parquet
 
-    try:
+    with refusing_damage("The Parquet file is damaged or cut short."):
         file = pyarrow.parquet.ParquetFile(pa.BufferReader(data))
         about = file.metadata
         limits().check_shape(about.num_rows, about.num_columns)
@@ -24,5 +23,3 @@ def read_parquet(data: bytes) -> Grid:
         table = pa.Table.from_batches(batches, file.schema_arrow)
         table.validate(full=True)
         return typed_grid(table.column_names, table.columns)
-    except (pa.ArrowException, OSError, UnicodeDecodeError):
-        raise TableError("The Parquet file is damaged or cut short.") from None

@@ -9,7 +9,9 @@ def as_utf8(data: bytes, encoding: str) -> tuple[bytes, str]:
     """The text as UTF-8, and the encoding that it had."""
     if encoding == "auto":
         known = ["utf_8", "utf_16", "cp1252"]
-        best = charset_normalizer.from_bytes(data, cp_isolation=known, threshold=1.0).best()
+        matches = charset_normalizer.from_bytes(data, cp_isolation=known, threshold=1.0)
+        # Its own ranking, by how much like prose the text is, often garbles UTF-8 such as "5 €".
+        best = min(matches, key=lambda match: match.encoding != "utf_8", default=None)
         text, encoding = (str(best), best.encoding) if best else ("\0", encoding)
     else:
         try:

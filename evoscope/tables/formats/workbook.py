@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection
 
 from python_calamine import (
-    CalamineError,
     CalamineSheet,
     CalamineWorkbook,
     CellError,
@@ -14,14 +13,19 @@ from python_calamine import (
 )
 
 from evoscope.errors import TableError, did_you_mean, listed, quoted
-from evoscope.tables.formats.archives import ZIP_ERRORS
+from evoscope.tables.formats.archives import refusing_damage
 from evoscope.tables.formats.extents import check_extent, check_sheets
 from evoscope.tables.grid import Grid, text_cells
 from evoscope.tables.table import loose
 
+_DAMAGED = (
+    "The file is not a workbook that can be read: it may be damaged, locked by a password, far too "
+    "large, or another kind of document."
+)
+
 
 def read_workbook(data: bytes, wanted: str | None, expected: Collection[str]) -> Grid:
-    try:
+    with refusing_damage(_DAMAGED):
         if data.startswith(b"PK"):
             check_sheets(data)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
@@ -31,13 +35,8 @@ def read_workbook(data: bytes, wanted: str | None, expected: Collection[str]) ->
             visible = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
             sheet = _first_table(book, visible or names, expected)
         else:
-            sheet = book.get_sheet_by_name(_sheet_name(wanted, names))
-    except (CalamineError, *ZIP_ERRORS):
-        raise TableError(
-            "The file is not a workbook that can be read: it may be damaged, locked by a password, "
-            "far too large, or another kind of document."
-        ) from None
-    grid = _grid(sheet)
+            sheet = book.get_sheet_by_name(_sheet_name(wanted, names), load_merged_cells=False)
+        grid = _grid(sheet)
     grid.sheets, grid.reading["sheet"] = names, sheet.name
     if wanted is None and len(names) > 1:
         others = listed([quoted(name) for name in names if name != sheet.name])
@@ -56,7 +55,7 @@ def _first_table(
     book: CalamineWorkbook, names: list[str], expected: Collection[str]
 ) -> CalamineSheet:
     """The first sheet that is not dwarfed by another, as a cover page or a list of notes is."""
-    sheets = [book.get_sheet_by_name(name) for name in names]
+    sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     if not sheets:
         raise TableError("The workbook has no sheet of cells.")
     if expected:

@@ -1,0 +1,35 @@
+import datetime
+
+import pytest
+
+from evoscope.errors import TableError
+from evoscope.tables import read_table
+from tests.tables.files import NAMES, ROWS, ods, rows_of, values_of, xls, xlsx
+
+
+@pytest.mark.parametrize("write", [xlsx, xls, ods])
+def test_the_first_sheet_with_a_table_is_read_unless_another_is_chosen(write):
+    data = write(cover=[["Trees"], ["A survey"]], all=[NAMES, *ROWS], few=[NAMES, *ROWS[:9]])
+    table = read_table(data)
+    assert (rows_of(table), table.sheets) == (ROWS, ["cover", "all", "few"])
+    assert table.notes == ['Read the sheet "all", and not "cover" and "few".']
+    assert read_table(data, sheet="few").rows == read_table(data, sheet=3).rows == 9
+    with pytest.raises(TableError, match='Did you mean "few"'):
+        read_table(data, sheet="fewer")
+
+
+def test_real_numbers_keep_their_point_beside_text_with_decimal_commas():
+    table = read_table(
+        xlsx(data=[["real", "text"], [1.234, "1,5"], [25, "1.234"], [3.125, "2,25"]])
+    )
+    assert rows_of(table) == [[1.234, 1.5], [25, 1234], [3.125, 2.25]]
+
+
+def test_dates_truth_values_and_errors_are_read_as_they_are_shown():
+    rows = [[datetime.date(2024, 1, i + 1), i % 2 == 0, i + 0.5] for i in range(9)]
+    rows[4][2] = "#DIV/0!"
+    table = read_table(xlsx(data=[["day", "even", "ratio"], *rows]))
+    assert table["day"].kind == "date"
+    assert values_of(table["even"])[:2] == ["True", "False"]
+    assert values_of(table["ratio"])[3:6] == [3.5, None, 5.5]
+    assert '"#DIV/0!" in row 6' in table.notes[0]
