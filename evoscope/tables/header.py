@@ -12,6 +12,7 @@ from evoscope.tables.number_formats import ANY_NUMBER
 from evoscope.tables.numbers import plain_number
 
 _FIGURE = re.compile(f"{ANY_NUMBER}(?: [a-z]{{1,6}})?|{DATE}")
+_SURE_NAMES = ("class", "label", "target", "id")
 _UNIT = re.compile(
     r"[(\[{<].*[)\]}>]|\S*[/%°µ²³^$€£]\S*|[kcmndh]?(?:[gmlsavwjn]|pa|hz|mol|cal)[23]?|"
     r"(?:year|yr|month|day|hour|hr|min|sec|deg|inch|lb|unit|count|pixel)s?|ft|in|px|ppm|mmhg|usd|"
@@ -54,7 +55,7 @@ class _Habit:
         middle = filled[len(filled) // 2 :][:20]  # clear of names above and notes below
         numbers = [value for cell in middle if (value := plain_number(cell)) is not None]
         low, high = (min(numbers), max(numbers)) if len(numbers) > 4 else (-1e300, 1e300)
-        counts = Counter(map(str.casefold, filled))
+        counts = Counter(filled)
         return cls(
             counts,
             figures=len(numbers) > len(middle) / 2 or sum(map(is_figure, middle)) > len(middle) / 2,
@@ -67,7 +68,7 @@ class _Habit:
         if not _is_filled(cell):
             return Vote.NOTHING
         if not self.figures:
-            if self.counts[cell.casefold()] > 1:
+            if self.counts[cell] > 1:
                 return Vote.KNOWN_VALUE
             return Vote.NEW_VALUE if self.repeats else Vote.NOTHING
         if not is_figure(cell):
@@ -95,6 +96,8 @@ class Habits:
         votes = self.votes(row)
         if Vote.KNOWN_VALUE not in votes and self._is_numbered(row, votes):
             return True
+        if any(v > 0 and fold(cell) in _SURE_NAMES for cell, v in zip(row, votes, strict=True)):
+            return True
         if sum(votes) == 0 and Vote.LIKE_FIGURES not in votes:
             return Vote.WORD_AMONG_FIGURES in votes or not any(votes)
         return sum(votes) > 0
@@ -103,6 +106,10 @@ class Habits:
         """Words stand above figures, and no cell looks like a value."""
         votes = self.votes(row)
         return self._has_only_words(votes) and sum(vote > 0 for vote in votes) > 1
+
+    def is_all_new(self, row: list[str]) -> bool:
+        """No cell is like the others in its column. That is all that names above words can show."""
+        return min(self.votes(row)) > 0
 
     def is_units(self, row: list[str]) -> bool:
         """Whether a row under the header describes the columns, rather than holds stray words."""
@@ -121,7 +128,8 @@ class Habits:
             return positions[-1] or len(row) > 3  # pandas calls a joined target 0 again
         if self._rising_is_usual or not (steps := _steps(row)):
             return False
-        counts_up = len(steps) >= 3 and set(steps) == {1}
+        new = any(habit.counts[cell] < 2 for habit, cell in zip(self._columns, row, strict=True))
+        counts_up = len(steps) >= 3 and set(steps) == {1} and new
         return max(votes) > 0 or Vote.LIKE_FIGURES not in votes or counts_up
 
 

@@ -204,11 +204,11 @@ def _mostly_numbers(numbers: Doubles, strays: Cells) -> bool:
     """Rare words among numbers are slips. A common one, like "5more" after 2, 3 and 4, is not."""
     values, words = numbers[~np.isnan(numbers)], strays.filter(~matches(strays, _FAILED_SUM))
     good, bad = len(values), len(words)
-    if bad <= 0.02 * good or (bad == 1 and good >= 3):
+    different = pc.count_distinct(pc.ascii_lower(words)).as_py()
+    if bad <= 0.02 * good or (bad == 1 and good >= 3) or bad == different <= 0.1 * good:
         return bool(good)
     measured = len(np.unique(values)) > 12 or (values % 1).any()
-    few_words = pc.count_distinct(pc.ascii_lower(words)).as_py() <= 3
-    return bool(measured and (bad <= 0.2 * good or (few_words and bad <= 3 * good)))
+    return bool(measured and (bad <= 0.2 * good or (different <= 3 and bad <= 3 * good)))
 
 
 def _stray_markers(strays: Cells, numbers: Doubles) -> list[str]:

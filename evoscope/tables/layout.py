@@ -20,7 +20,9 @@ from evoscope.tables.table import loose
 #: How far from either end of a file a title or a note is looked for.
 _MARGIN = 100
 _RULE = re.compile(r":?[-=+]+:?|")
-_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|average|mean|合計", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?totals?:?|sum|summe|gesamt|合計", re.IGNORECASE)
+#: These could be categories too.
+_STATISTIC = re.compile(r"(average|avg|mean|median|sd|std|stdev|min|max|count):?", re.IGNORECASE)
 _PROSE = re.compile(r"^[#*`(\[\x1a]|: |:$|\S+ \S+ \S+|^(end|notes?|sources?)\b", re.IGNORECASE)
 _LABEL = re.compile(r"\D+:( |$)")
 _NUMBERED = re.compile(r"column[0-9]+")
@@ -96,7 +98,7 @@ class _Finder:
             self.used[(self.used >= first) & (self.used < self._end(first))]
         )
         if header is None:
-            names, width = [""] * len(self.grid.columns), len(self.grid.columns)
+            names, width = [""] * len(self.grid.columns), self.usual_width
             self.notes.append(
                 "There is no header, so the columns are column_1, column_2 and so on."
             )
@@ -143,10 +145,14 @@ class _Finder:
         if self.settings.skip_rows != "auto":
             return self.top[:1]
         rows = [row for row in self.top if self._is_full(row)] or self.top
-        # Details of an export, then an empty row, then the real header.
+        # Details of an export may come first, set apart by an empty row or by having fewer cells.
         for place, row in enumerate(rows[1 : min(20, 3 * len(rows) // 4)], 1):
             if not self.filled[row - 1] and self.habits.is_surely_names(self.text[row]):
                 return rows if self.text[row] == self.text[rows[0]] else rows[place:]
+            if self.filled[row] > self.filled[:row].max() and self.habits.is_all_new(
+                self.text[row]
+            ):
+                return rows[place:]
         return rows
 
     def _merit_as_header(self, row: int) -> tuple[int, int]:
@@ -181,7 +187,8 @@ class _Finder:
         for row in reversed([row for row in bottom if row < end]):
             cells, votes = self.text[row], self.habits.votes(self.text[row])
             label, vote = next(pair for pair in zip(cells, votes, strict=True) if pair[0])
-            if vote >= 0 and _TOTAL.fullmatch(label) and row > first + 1:
+            is_statistic = _STATISTIC.fullmatch(label) and Vote.KNOWN_VALUE not in votes
+            if vote >= 0 and (_TOTAL.fullmatch(label) or is_statistic) and row > first + 1:
                 end = row
             elif min(votes) < 0:
                 break

@@ -22,6 +22,8 @@ _SYMBOL = f"{_CURRENCY_WORDS}|[$€£¥¢₹₽₩₺₪₫฿円元%‰°'\"(){
 _BEFORE = f"(?:{_SYMBOL}|[-+{GAPS}])*"
 _DIGITS = f"[.,]?[0-9](?:[0-9{THOUSANDS}]*[0-9])?[.]?(?:[eE][-+]?[0-9]+)?"
 _PARTS = f"^(?P<before>{_BEFORE})(?P<digits>{_DIGITS})(?P<after>[^0-9]{{0,12}})$"
+_ONLY_SIGNS = re.compile(f"(?:{_SYMBOL}|[{GAPS}])*")
+_UNIT = re.compile(r"(?![eE]$)[°µ]?[^\W\d_][^.,+-]*")
 
 #: A number in any format that is read, short of a unit.
 ANY_NUMBER = f"{_BEFORE}{_DIGITS}(?:{_SYMBOL}|[{GAPS}])*"
@@ -66,8 +68,11 @@ def guess_format(text: Cells, hint: DecimalHint) -> tuple[NumberFormat, str | No
     readable = digits.filter(~only[_OTHER[mark]])
     thousands = "".join(c for c in THOUSANDS.replace(mark, "") if _contain(readable, c))
     mixed = points and commas and hint.source != "user" and _OTHER[mark] not in thousands
+    symbols = _signs(around)
+    if len(digits.unique()) > 1:  # one value, such as "5more", shows no unit
+        symbols |= _unit(around, len(text))
     number_format = NumberFormat(
-        decimal=".," if mixed else mark, thousands=thousands, symbols=_symbols(around, len(text))
+        decimal=".," if mixed else mark, thousands=thousands, symbols=tuple(sorted(symbols))
     )
     guessed = len(either) and hint.source == "guess" and points == commas
     return number_format, either[0].as_py() if guessed else None
@@ -107,17 +112,16 @@ def _contain(text: Cells, character: str) -> bool:
     return bool(pc.any(pc.match_substring(text, character)).as_py())
 
 
-def _symbols(around: Counter[tuple[str, str]], cells: int) -> tuple[str, ...]:
-    """Currency and like signs, and a unit if most cells have the same one."""
-    symbols: set[str] = set()
+def _signs(around: Counter[tuple[str, str]]) -> set[str]:
+    """Currency and like signs."""
+    marked = (before + after for before, after in around if _ONLY_SIGNS.fullmatch(after))
+    return {sign for text in marked for sign in re.findall(_SYMBOL, text)}
+
+
+def _unit(around: Counter[tuple[str, str]], cells: int) -> set[str]:
+    """The unit of nearly all cells. Two, such as g and kg, would put unlike numbers on a scale."""
     units: Counter[str] = Counter()
-    for (before, after), count in around.items():
-        if re.fullmatch(f"(?:{_SYMBOL}|[{GAPS}])*", after):
-            symbols.update(re.findall(_SYMBOL, before + after))
-        else:
+    for (_, after), count in around.items():
+        if not _ONLY_SIGNS.fullmatch(after):
             units[after.strip(GAPS)] += count
-    for unit, count in units.most_common(1):
-        # Two units, such as g and kg, would put unlike numbers on one scale.
-        if count > 0.9 * cells and re.fullmatch(r"(?![eE]$)[°µ]?[^\W\d_][^.,+-]*", unit):
-            symbols.add(unit)
-    return tuple(sorted(symbols))
+    return {unit for unit, count in units.items() if count > 0.9 * cells and _UNIT.fullmatch(unit)}

@@ -98,6 +98,8 @@ def test_dates_are_told_from_codes(pattern, kind):
         (["same"] * 60, "category", "every row has the same value"),
         (["2", "3", "4", "5more"] * 15, "category", None),
         (["1", "2", "3", "#DIV/0!", "inf"] * 12, "number", None),
+        (["oops", "see note", *"12345" * 10], "number", None),
+        (["None", "5more"] * 30, "category", None),
         (["1", ""] * 30, "category", None),
     ],
 )

@@ -45,6 +45,7 @@ def test_units_and_rules_under_the_header_are_skipped(between):
     [
         ("(30 rows)\n", 1),
         ("Total,740.5,\n", 1),
+        ("Mean,25.1,\nSD,3.2,\n", 2),
         (",,\nSource:,the office,\nNote:,rounded,\n", 2),
         ("\nNotes: a, b, c, and d\n1. Provisional\n", 2),
         ("\nkind,count,share\nash,10,0.33\nbirch,10,0.33\n", 3),
@@ -58,7 +59,9 @@ def test_notes_totals_and_other_tables_below_are_skipped_and_counted(below, coun
     assert table.notes[0].startswith(f"Skipped {count} row")
 
 
-@pytest.mark.parametrize("row", ["unknown,unknown,oak", ",,ash", "?,?,ash", "2.5,,"])
+@pytest.mark.parametrize(
+    "row", ["unknown,unknown,oak", ",,ash", "?,?,ash", "2.5,,", "average,21,ash"]
+)
 def test_a_poor_row_at_either_end_is_still_data(row):
     assert read(f"{HEADER}{row}\n{BODY}{row}\n").rows == 32
 
@@ -96,6 +99,16 @@ def test_a_table_of_words_is_read_with_and_without_a_header(count):
 )
 def test_names_that_look_like_values_are_names(names):
     assert read(delimited([names, *ROWS])).names == names
+
+
+@pytest.mark.parametrize("above", ["Author,ann,\nDate,today,\n\n", "Survey\n"])
+@pytest.mark.parametrize("names", [["left", "right", "class"], ["A", "B", "C"]])
+def test_the_header_of_a_table_of_words_is_found_under_a_title(above, names):
+    assert read(above + delimited([names, *itertools.product("abc", repeat=3)])).names == names
+
+
+def test_a_first_row_of_ratings_that_happen_to_count_up_is_data():
+    assert read(delimited([[1, 2, 3, 4], *itertools.product([1, 2, 3, 4], repeat=4)])).rows == 257
 
 
 def test_one_row_is_data_unless_it_is_all_words():

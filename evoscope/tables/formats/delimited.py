@@ -6,13 +6,11 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 import pyarrow.csv
 
 from evoscope.errors import TableError
 from evoscope.limits import MEGABYTE, limits
 from evoscope.settings.reading import SEPARATORS, ReadingSettings
-from evoscope.tables.cells import as_mask
 from evoscope.tables.formats.dialect import (
     NONE,
     Dialect,
@@ -42,13 +40,21 @@ def read_delimited(data: bytes, settings: ReadingSettings, expected: Collection[
     usual = usual_width(rows)
     # The header is wider than most rows where those leave out their last, empty cells.
     width = next((len(row) for row in rows if len(row) >= usual), 1)
-    limits().check_shape(data.count(b"\n") - 1, width)
+    data += b"" if data.endswith((b"\n", b"\r")) else b"\n"
+    lines = data.count(b"\n") + (data.count(b"\r") - data.count(b"\r\n") if b"\r" in data else 0)
+    limits().check_shape(lines - 1, width)
 
-    grid = _parse(data if data.endswith((b"\n", b"\r")) else data + b"\n", dialect, usual, width)
+    grid = _parse(data, dialect, usual, width)
     if separator == NONE and _are_quoted_rows(head, rows):
         return read_delimited("\n".join(grid.columns[0].to_pylist()).encode(), settings, expected)
-    if dialect.quote.encode() in data:
-        _refuse_open_quotes(grid, dialect)
+    if grid.rows < lines and (line := _open_quote(data, dialect)):  # some cell spans lines
+        if separator != "\t":
+            raise TableError(
+                f"Line {line:,} opens a quote ({dialect.quote}) that it never closes, so the rows "
+                "after it would become one cell. Close or remove that quote."
+            )
+        # Most programs that write tabs quote nothing, so this quote is part of a value.
+        grid = _parse(data, Dialect(separator, quote=""), usual, width)
     if len(expected) == width:
         grid.bare_rows = _bare_rows(data, separator, width, grid.rows)
     grid.reading["separator"] = separator
@@ -92,7 +98,7 @@ def _parse(data: bytes, dialect: Dialect, usual: int, width: int) -> Grid:
             pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=_BLOCK),
             pyarrow.csv.ParseOptions(
                 delimiter=dialect.separator,
-                quote_char=dialect.quote,
+                quote_char=dialect.quote or False,
                 escape_char=dialect.escape or False,
                 newlines_in_values=True,
                 ignore_empty_lines=False,
@@ -142,20 +148,13 @@ def _bare_rows(data: bytes, separator: str, width: int, rows: int) -> list[int]:
     return [row for row, line in enumerate(lines) if line == bare]
 
 
-def _refuse_open_quotes(grid: Grid, dialect: Dialect) -> None:
-    """A quote that is never closed swallows the rows after it into one cell."""
-    separators = len(grid.columns) - 1
-    for cells in grid.columns:
-        text = cells.buffers()[2]
-        if text is None or not re.search(b"[\r\n]", memoryview(text)):
-            continue
-        for row in np.flatnonzero(as_mask(pc.match_substring_regex(cells, "[\r\n]")))[-100:]:
-            cell = cells[row].as_py()
-            swallowed = cell.splitlines()[1:]
-            whole = sum(line.count(dialect.separator) >= separators > 0 for line in swallowed)
-            to_the_end = row == grid.rows - 1 and cell.endswith(("\n", "\r"))
-            if (whole >= 3 and whole >= len(swallowed) - 1) or (to_the_end and whole):
-                raise TableError(
-                    f"Row {row + 1:,} opens a quote ({dialect.quote}) that it never closes, so the "
-                    "rows after it would become one cell. Close or remove that quote."
-                )
+def _open_quote(data: bytes, dialect: Dialect) -> int | None:
+    """The line of a quote that never closes where a cell ends, and so swallows the next rows."""
+    mark, quote = re.escape(dialect.separator), dialect.quote
+    plain, escaped = (f"[^{quote}\\\\]*+", r"\\.") if dialect.escape else (f"[^{quote}]*+", "(?!)")
+    inside = f"{plain}(?:(?:{quote}{quote}|{escaped}){plain})*+"
+    cell = f"(?s)(?<![^{mark}\r\n]){quote}({inside})({quote} *[{mark}\r\n])?"
+    for found in re.finditer(cell.encode(), data):
+        if not found[2] and len(found[1].splitlines()) > 1:
+            return len(data[: found.start() + 1].splitlines())
+    return None

@@ -27,6 +27,7 @@ Rows = list[list[str]]
 class Dialect(NamedTuple):
     #: A space stands for any run of spaces and tabs.
     separator: str
+    #: Empty where nothing is quoted.
     quote: str = '"'
     escape: str | None = None
 
@@ -38,7 +39,8 @@ class Dialect(NamedTuple):
         reader = csv.reader(
             lines,
             delimiter=self.separator,
-            quotechar=self.quote,
+            quotechar=self.quote or None,
+            quoting=csv.QUOTE_MINIMAL if self.quote else csv.QUOTE_NONE,
             escapechar=self.escape,
             skipinitialspace=True,
         )
@@ -62,14 +64,19 @@ def guess_separator(head: str, expected: Collection[str] = ()) -> str:
         if separator == NONE:
             return (found, 2.0) if found == len(names) > 0 else (0, 0.4)
         if separator in _RARE:
-            return found, 0.5 * (len({len(row) for row in rows}) == 1 and len(rows[0]) > 1)
+            return found, 0.5 * _cuts_all_alike(rows)
         if _is_one_column(rows, separator):
             return found, 0.0
         # Spaces often stand inside values, but not if tabs alone give just as many columns.
         inside = separator == " " and usual_width(rows) != usual_width(cuts.get("\t", []))
         return found, _evenness(rows, separator) - 0.15 * inside
 
-    return max(cuts, key=merit)
+    best = max(cuts, key=merit)
+    if best != NONE and cuts[best] and len(cuts[best][0]) == 1:
+        # The first line is no title if another separator cuts it like all the others.
+        alike = (mark for mark in "\t;|," if _cuts_all_alike(cuts.get(mark, [])))
+        return next((mark for mark in alike if merit(mark)[0] == merit(best)[0]), best)
+    return best
 
 
 def guess_dialect(head: str, separator: str) -> Dialect:
@@ -90,6 +97,10 @@ def usual_width(rows: Rows) -> int:
     )
 
 
+def _cuts_all_alike(rows: Rows) -> bool:
+    return len({len(row) for row in rows}) == 1 and len(rows[0]) > 1
+
+
 def _even_rows(rows: Rows) -> int:
     return list(map(len, rows)).count(usual_width(rows))
 
@@ -99,7 +110,8 @@ def _is_one_column(rows: Rows, separator: str) -> bool:
     if len(rows) < 2 or len(rows[0]) > 1:
         return False
     if separator == " ":
-        return not any(_NUMBER.fullmatch(cell[:40]) for row in rows for cell in row)
+        is_table = _cuts_all_alike(rows[1:]) and len(rows[1]) > 2
+        return not (is_table or any(_NUMBER.fullmatch(cell[:40]) for row in rows for cell in row))
     return separator == "," and all(
         re.fullmatch("-?[0-9]+(,[0-9]+)?", ",".join(row)) for row in rows[1:]
     )

@@ -85,8 +85,28 @@ def test_many_long_rows_are_refused():
         read_table(delimited(rows).encode())
 
 
+def test_a_stray_quote_between_tabs_is_part_of_its_value():
+    table = read_table(delimited([NAMES, *ROWS], "\t").replace("birch", '"birch', 1).encode())
+    assert (table.rows, table["kind"].cells[10].as_py()) == (30, '"birch')
+
+
+def test_two_stray_quotes_do_not_swallow_the_row_between_them():
+    with pytest.raises(TableError, match="Line 12 opens a quote"):
+        read_table(delimited([NAMES, *ROWS]).replace("birch", '"birch', 2).encode())
+
+
+def test_a_quoted_cell_may_hold_lines_that_look_like_rows():
+    assert read_table(delimited([NAMES, *ROWS, [1, 2, delimited(ROWS)]]).encode()).rows == 31
+
+
+@pytest.mark.parametrize(("separator", "inner"), [(",", ";"), (",", "|"), ("\t", ",")])
+def test_a_list_in_each_row_does_not_pass_for_the_separator(separator, inner):
+    rows = [[inner.join("abc"), i + 0.5] for i in range(9)]
+    assert read_table(delimited([["tags", "x"], *rows], separator).encode()).names == ["tags", "x"]
+
+
 def test_a_quote_that_is_never_closed_is_refused_by_its_row():
-    with pytest.raises(TableError, match="Row 12 opens a quote"):
+    with pytest.raises(TableError, match="Line 12 opens a quote"):
         read_table(delimited([NAMES, *ROWS]).replace("birch", '"birch', 1).encode())
 
 
