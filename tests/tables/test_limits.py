@@ -33,6 +33,16 @@ def test_a_table_at_a_limit_is_read_and_one_past_it_refused(monkeypatch, name, l
         read_table(FILES[name])
 
 
+@pytest.mark.parametrize(
+    ("line", "count", "limit"),
+    [(b"1,2\n", 6_000_000, "ROWS"), (b"1," * 20_000 + b"1\n", 500, "COLUMNS")],
+    ids=["long", "wide"],
+)
+def test_a_large_file_is_refused_before_it_is_decoded(line, count, limit):
+    with pytest.raises(LimitError, match=limit):
+        read_table(line * count, encoding="no such encoding")
+
+
 def test_a_file_past_the_size_limit_is_refused(monkeypatch, tmp_path):
     (tmp_path / "trees.csv").write_bytes(TEXT)
     monkeypatch.setenv("EVOSCOPE_MAX_FILE_MB", "0.0001")

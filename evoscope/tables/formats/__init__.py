@@ -7,7 +7,7 @@ from evoscope.errors import TableError
 from evoscope.limits import MEGABYTE, limits
 from evoscope.settings import ReadingSettings
 from evoscope.tables.formats.archives import gunzip, unzip
-from evoscope.tables.formats.delimited import read_delimited
+from evoscope.tables.formats.delimited import check_rough_shape, read_delimited
 from evoscope.tables.formats.parquet import read_parquet
 from evoscope.tables.formats.text import as_utf8
 from evoscope.tables.formats.weka import read_arff
@@ -31,8 +31,8 @@ def read_grid(data: bytes, settings: ReadingSettings, expected: Collection[str] 
         return read_workbook(data, settings.sheet, expected)
     if data.startswith(b"PAR1") and (data.endswith(b"PAR1") or b"\0" in data[:1_000]):
         return read_parquet(data)
-    if len(data) > 16 * MEGABYTE:  # refuse before the work of decoding
-        limits().check("rows", data.count(b"\n") - 1, "The table has")
+    if len(data) > 16 * MEGABYTE:
+        check_rough_shape(data)
     data, encoding = as_utf8(data, settings.encoding)
     if markup := _MARKUP.match(data):
         raise TableError(

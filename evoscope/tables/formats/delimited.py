@@ -61,6 +61,13 @@ def read_delimited(data: bytes, settings: ReadingSettings, expected: Collection[
     return grid
 
 
+def check_rough_shape(data: bytes) -> None:
+    """Refuse text that is plainly past a limit, before the work of decoding all of it."""
+    head = _head(data, 0)
+    width = usual_width(Dialect(guess_separator(head)).split(head))
+    limits().check_shape(data.count(b"\n") - 1, width)
+
+
 def _head(data: bytes, skipped: int) -> str:
     """The first whole lines: enough to see past a long preamble."""
     lines = data[:MEGABYTE].splitlines(keepends=True)

@@ -60,16 +60,18 @@ def guess_separator(head: str, expected: Collection[str] = ()) -> str:
 
     def merit(separator: str) -> tuple[int, float]:
         rows = cuts[separator]
-        found = max((len(names.intersection(map(loose, row))) for row in rows[:100]), default=0)
+        top = rows[:100] if names else []
+        found = max((len(names.intersection(map(loose, row))) for row in top), default=0)
         if separator == NONE:
             return (found, 2.0) if found == len(names) > 0 else (0, 0.4)
         if separator in _RARE:
             return found, 0.5 * _cuts_all_alike(rows)
         if _is_one_column(rows, separator):
             return found, 0.0
-        # Spaces often stand inside values, but not if tabs alone give just as many columns.
-        inside = separator == " " and usual_width(rows) != usual_width(cuts.get("\t", []))
-        return found, _evenness(rows, separator) - 0.15 * inside
+        # Spaces often stand inside values. Not so if tabs give as many columns, but unevenly.
+        tabbed = _without_margins(cuts.get("\t", []))
+        aligned = usual_width(rows) == usual_width(tabbed) and not _cuts_all_alike(tabbed)
+        return found, _evenness(rows, separator) - 0.15 * (separator == " " and not aligned)
 
     best = max(cuts, key=merit)
     if best != NONE and cuts[best] and len(cuts[best][0]) == 1:
@@ -117,17 +119,22 @@ def _is_one_column(rows: Rows, separator: str) -> bool:
     )
 
 
+def _without_margins(rows: Rows) -> Rows:
+    """Leave out titles and footnotes, which have one cell."""
+    cut = [place for place, row in enumerate(rows) if len(row) > 1]
+    return rows[cut[0] : cut[-1] + 1] if cut else []
+
+
 def _evenness(rows: Rows, separator: str) -> float:
     usual = usual_width(rows)
     if usual < 2:
         return 0.0
-    cut = [place for place, row in enumerate(rows) if len(row) > 1]
-    rows = rows[cut[0] : cut[-1] + 1]  # without titles and footnotes
+    rows = _without_margins(rows)
     uneven_credit = 0.0 if separator == " " else 0.5
     even = sum(1.0 if len(row) == usual else uneven_credit * (len(row) > 1) for row in rows)
     cells = [cell.strip() for row in rows[-20:] for cell in row[:50]]
     bad = sum(bool(_BADLY_CUT.search(cell)) and not _is_decimal(cell) for cell in cells)
-    return min(1.0, len(cut) / 3 + 0.5) * even / len(rows) - 0.5 * bad / len(cells)
+    return min(1.0, len(rows) / 3 + 0.5) * even / len(rows) - 0.5 * bad / len(cells)
 
 
 def _is_decimal(cell: str) -> bool:

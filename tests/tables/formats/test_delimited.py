@@ -123,3 +123,8 @@ def test_another_encoding_is_an_option():
         read_table(data, encoding="utf-8")
     with pytest.raises(TableError, match="no encoding"):
         read_table(data, encoding="klingon")
+
+
+def test_a_footnote_with_a_word_for_each_column_does_not_make_spaces_the_separator():
+    text = delimited([["a|b", "c", "d"], *ROWS[:12], ["* provisional figures"]], "\t")
+    assert rows_of(read_table(text.encode())) == ROWS[:12]
