@@ -10,15 +10,27 @@ if TYPE_CHECKING:
     from evoscope.errors import EvoscopeError
     from evoscope.estimators import EvoClassifier
     from evoscope.model import Model
-    from evoscope.pipeline import train
+    from evoscope.pipeline import Result, continue_run, race, train
     from evoscope.tables import read_table
 
-__all__ = ["EvoClassifier", "EvoscopeError", "Model", "read_table", "train"]
+__all__ = [
+    "EvoClassifier",
+    "EvoscopeError",
+    "Model",
+    "Result",
+    "continue_run",
+    "race",
+    "read_table",
+    "train",
+]
 
 _MODULES = {
     "EvoClassifier": "estimators",
     "EvoscopeError": "errors",
     "Model": "model",
+    "Result": "pipeline",
+    "continue_run": "pipeline",
+    "race": "pipeline",
     "read_table": "tables",
     "train": "pipeline",
 }

@@ -9,7 +9,9 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from evoscope.errors import EvoscopeError, LimitError
 
 MEGABYTE = 1_000_000
-Limit = Literal["file_mb", "unpacked_mb", "rows", "columns", "cells", "classes", "memory_mb"]
+Limit = Literal[
+    "file_mb", "json_mb", "unpacked_mb", "rows", "columns", "cells", "classes", "memory_mb"
+]
 
 
 class Limits(BaseSettings):
@@ -18,6 +20,12 @@ class Limits(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="EVOSCOPE_MAX_", frozen=True)
 
     file_mb: float = Field(500, gt=0, title="MB", description="A file or an upload.")
+    json_mb: float = Field(
+        20,
+        gt=0,
+        title="MB",
+        description="A request's JSON, which takes many times its size in memory.",
+    )
     unpacked_mb: float = Field(
         2_000, gt=0, title="MB", description="A gzip file, workbook or Parquet file, unpacked."
     )

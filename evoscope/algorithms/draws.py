@@ -10,6 +10,8 @@ import numpy as np
 
 from evoscope.arrays import Floats, Integers
 from evoscope.compiled.cache import inlined, kernel
+from evoscope.compiled.functions import log
+from evoscope.compiled.vectors import WIDTH, at_least, fma, load, sqrt, store
 
 _U = np.uint64
 
@@ -47,6 +49,19 @@ def fill_uniform(key: int, out: Floats) -> None:
         low[n], high[n] = _float(bits), _float(bits >> _U(32))
     if len(out) % 2:
         out[-1] = _float(_bits(key, half))
+
+
+@kernel
+def make_normal(numbers: Floats) -> None:
+    """Turn uniform numbers into normal ones, two vectors at a time (Box and Muller, 1958)."""
+    for at in range(0, len(numbers), 2 * WIDTH):
+        radius = sqrt(at_least(log(1.0 - load(numbers, at)) * -2.0, 0.0))
+        x = (load(numbers, at + WIDTH) - 0.5) * math.pi  # half of the angle, where series are short
+        s = x * x
+        sine = x * fma(fma(fma(fma(s, 1 / 362_880, -1 / 5_040), s, 1 / 120), s, -1 / 6), s, 1.0)
+        cosine = fma(fma(fma(fma(s, 1 / 40_320, -1 / 720), s, 1 / 24), s, -1 / 2), s, 1.0)
+        store(numbers, at, radius * (sine * cosine * 2.0))
+        store(numbers, at + WIDTH, radius * (cosine * cosine - sine * sine))
 
 
 @kernel

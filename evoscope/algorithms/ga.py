@@ -82,12 +82,18 @@ class GeneticAlgorithm(Algorithm[GaSettings, Brood]):
         return crossing * random.mask(settings.cr, members, 1)
 
     def mutate(self, children: Tensor, population: Tensor, random: Random) -> None:
-        genes, flat = self.space.genes, children.view(-1)
-        places = random.chosen(float(self.settings.mutation_rate), len(flat))
-        if self.settings.mutation == "substitution":
-            low, high = population.aminmax()
+        settings, genes, flat = self.settings, self.space.genes, children.view(-1)
+        rate = float(settings.mutation_rate)
+        if settings.mutation == "gaussian":
+            noise = random.normal(*children.shape)
+            if rate < 1:
+                noise *= random.mask(rate, *children.shape)
+            children.addcmul_(noise, self.space.bounds, value=float(settings.mutation_size))
+        elif settings.mutation == "substitution":
+            places, (low, high) = random.chosen(rate, len(flat)), population.aminmax()
             flat.index_copy_(0, places, torch.lerp(low, high, random.like(places)))
         else:
+            places = random.chosen(rate, len(flat))
             partners = places - places % genes + random.integers(genes, len(places))
             interchange(flat, places, partners, places // genes)
 

@@ -11,18 +11,36 @@ from evoscope.algorithms.random import Random
 from evoscope.errors import EvoscopeError
 from evoscope.fitness import Scored
 from evoscope.fitness.fitness import CPU
-from evoscope.settings.algorithms import AlgorithmSettings
+from evoscope.settings.algorithms import AlgorithmSettings, AutoSettings
+from evoscope.settings.registry import as_algorithm
+
+#: The horizon of a schedule, unless the settings give one.
+_USUAL_ITERATIONS = 1_000
 
 
 class Optimizer:
-    """Minimises a function of `len(bounds)` numbers, starting within -bounds to bounds."""
+    """Minimises a function of `len(bounds)` numbers, starting within -bounds to bounds.
+
+    `algorithm` is a name, or settings such as `{"name": "de", "population": 40}`.
+    """
 
     def __init__(
-        self, settings: AlgorithmSettings, bounds: Any, *, seed: int = 0, device: torch.device = CPU
+        self,
+        algorithm: str | dict[str, Any] | AlgorithmSettings,
+        bounds: Any,
+        *,
+        seed: int = 0,
+        device: torch.device = CPU,
     ) -> None:
         space = Space(torch.as_tensor(bounds, dtype=torch.float32, device=device))
-        kind: type[Algorithm[Any, Any]] = pkgutil.resolve_name(settings.implementation)
-        self.algorithm = kind(settings.resolved(space.genes), space)
+        settings = as_algorithm(algorithm)
+        if isinstance(settings, AutoSettings):
+            settings = settings.strategy(space.genes)
+        kind = settings.implementation
+        build = pkgutil.resolve_name(kind) if isinstance(kind, str) else kind
+        self.algorithm: Algorithm[Any, Any] = build(
+            settings.resolved(space.genes, _USUAL_ITERATIONS), space
+        )
         self.seed, self.device = seed, device
         #: How many iterations are done. The first population is iteration 0.
         self.iteration = -1
@@ -30,7 +48,7 @@ class Optimizer:
         self._asked: Tensor | None = None
 
     def ask(self) -> Tensor:
-        """The genomes to score, a row each. They are the algorithm's own: copy any that you keep."""
+        """The genomes to score, a row each. They are the algorithm's own: copy what you keep."""
         if self._asked is None:
             self._random = Random(self.seed, self.iteration + 1, self.device)
             if self.state is None:
@@ -47,7 +65,7 @@ class Optimizer:
             cost = torch.as_tensor(costs, dtype=torch.float64, device=self.device).detach()
             if cost.shape != self._asked.shape[:1]:
                 raise EvoscopeError(
-                    f"Give {len(self._asked)} costs, not an array of shape {tuple(cost.shape)}."
+                    f"Give {len(self._asked)} costs, not the shape {tuple(cost.shape)}."
                 )
             costs = Scored.ranked(self._asked, cost, torch.zeros_like(cost))
         if self.state is None:

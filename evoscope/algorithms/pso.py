@@ -35,7 +35,8 @@ class ParticleSwarm(Algorithm[PsoSettings, Swarm]):
         torch.sub(self.leader(swarm), position, out=pull)
         velocity.addcmul_(random.like(position), pull, value=settings.phi_global)
         if settings.velocity_clamp is not None:
-            velocity.clamp_(-settings.velocity_clamp, settings.velocity_clamp)
+            top_speed = float(settings.velocity_clamp)
+            velocity.clamp_(-top_speed, top_speed)
         return position.add_(velocity)
 
     def tell(self, swarm: Swarm, scored: Scored) -> None:
@@ -60,7 +61,7 @@ class ParticleSwarm(Algorithm[PsoSettings, Swarm]):
             return linear_inertia(start, end, swarm.iteration, int(self.settings.horizon))
         if self.settings.inertia == "nonlinear":
             return nonlinear_inertia(start, end, swarm.lag).float()[:, None]
-        return start
+        return self.settings.inertia_constant
 
 
 def linear_inertia(start: float, end: float, iteration: int, last: int) -> float:

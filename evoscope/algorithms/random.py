@@ -1,12 +1,14 @@
 """All of a run's randomness."""
 
 import math
+from collections.abc import Callable
 
 import numpy as np
 import torch
 from torch import Tensor
 
 from evoscope.algorithms import draws
+from evoscope.compiled.vectors import WIDTH
 from evoscope.fitness.fitness import CPU
 
 
@@ -26,8 +28,7 @@ class Random:
     def uniform(self, *shape: int) -> Tensor:
         """Floats from 0 to just under 1."""
         if self.device.type != "cpu":
-            generator = torch.Generator(self.device).manual_seed(self._next_key())
-            return torch.rand(shape, generator=generator, device=self.device, dtype=torch.float32)
+            return self._on_device(torch.rand, shape)
         numbers = np.empty(shape, np.float32)
         draws.fill_uniform(self._next_key(), numbers.ravel())
         return torch.from_numpy(numbers)
@@ -36,7 +37,12 @@ class Random:
         return self.uniform(*tensor.shape)
 
     def normal(self, *shape: int) -> Tensor:
-        return self.uniform(*shape).mul_(2).sub_(1 - 2**-24).erfinv_().mul_(math.sqrt(2))
+        if self.device.type != "cpu":
+            return self._on_device(torch.randn, shape)
+        size = math.prod(shape)
+        numbers = self.uniform(size + -size % (2 * WIDTH)).numpy()
+        draws.make_normal(numbers)
+        return torch.from_numpy(numbers[:size].reshape(shape))
 
     def mask(self, chance: float | Tensor, *shape: int) -> Tensor:
         """Floats that are 1 with some chance and else 0, to choose between tensors with `lerp`."""
@@ -56,11 +62,15 @@ class Random:
         return torch.from_numpy(numbers).to(self.device)
 
     def chosen(self, chance: float, size: int) -> Tensor:
-        """The places below `size` that each come up with some chance, in time as small as their number."""
+        """Places below `size`, each with some chance. The time goes by how many come up."""
         expected = chance * size
         places = np.empty(min(size, int(expected + 10 * math.sqrt(expected)) + 50), np.int64)
         count = draws.fill_chosen(self._next_key(), size, float(chance), places) if chance else 0
         return torch.from_numpy(places[:count]).to(self.device)
+
+    def _on_device(self, draw: Callable[..., Tensor], shape: tuple[int, ...]) -> Tensor:
+        generator = torch.Generator(self.device).manual_seed(self._next_key())
+        return draw(shape, generator=generator, device=self.device, dtype=torch.float32)
 
     def _next_key(self) -> int:
         self._calls += 1

@@ -13,6 +13,7 @@ from evoscope.compiled.vectors import (
     at_most,
     bits_of,
     fma,
+    full,
     load,
     nearest_whole,
     store,
@@ -81,3 +82,17 @@ def activate(values: Floats, vectors: int, activation: int) -> None:
         for at in places:
             x = load(values, at)
             store(values, at, where(x > 0.0, x, exp(at_most(x, 0.0)) - 1.0))
+
+
+@inlined
+def slope(output: Vector, activation: int) -> Vector:
+    """An activation's derivative, from its output."""
+    if activation == TANH:
+        return 1.0 - output * output
+    if activation == LOGISTIC:
+        return output * (1.0 - output)
+    if activation == RELU:
+        return output > 0.0
+    if activation == ELU:
+        return at_most(output + 1.0, 1.0)
+    return full(1)

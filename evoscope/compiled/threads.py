@@ -2,7 +2,8 @@
 
 Numba's own threads and PyTorch's both spin while they wait, which makes two runs on one machine
 tens of times slower than one. So kernels are serial and run on a pool that sleeps, and PyTorch is
-held to one thread. That also makes its sums, and so a seed's result, the same on any number of cores.
+held to one thread. That also makes its sums, and so a seed's result, the same on any number of
+cores.
 """
 
 import functools

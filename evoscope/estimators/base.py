@@ -1,11 +1,13 @@
-"""What the estimators share: scikit-learn's arrays on one side, a table and a Model on the other."""
+"""What the estimators share: from scikit-learn's arrays to a table, and from a Model back."""
 
 import warnings
+from numbers import Integral
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import check_random_state
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import (
     check_consistent_length,
@@ -42,6 +44,11 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
+
+    def _seed(self) -> int:
+        if isinstance(self.random_state, Integral):
+            return int(self.random_state)
+        return int(check_random_state(self.random_state).randint(2**31))
 
     def _table(self, X: Any, y: Any) -> Table:
         if y is None:
@@ -98,3 +105,8 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return X.astype(np.float64, copy=False)
         except (ValueError, TypeError):
             return X
+
+
+def label_text(label: object) -> str:
+    """A label as the Model names it."""
+    return str(text_cells([label])[0].as_py())

@@ -1,26 +1,31 @@
 """EvoClassifier."""
 
-from collections.abc import Sequence
-from numbers import Integral
+from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from sklearn.utils import check_random_state
+import numpy as np
 
-from evoscope.estimators.base import TableClassifier
+from evoscope.errors import SettingsError
+from evoscope.estimators.base import TableClassifier, label_text
 from evoscope.pipeline.devices import find_device
 from evoscope.pipeline.fit import fit
 from evoscope.pipeline.warm_up import warm_up
 from evoscope.planning import plan_run
-from evoscope.settings import with_value
+from evoscope.settings import parse, with_value
+from evoscope.settings.algorithms import AlgorithmSettings
+from evoscope.settings.presets import merged
+from evoscope.training.problem import Problem
 from evoscope.training.stopping import Clock
 
 #: The setting that each parameter stands for.
 SETTINGS = {
     "hidden": "network.hidden",
     "activation": "network.activation",
-    "objective": "fitness.objective",
+    "max_weights": "network.max_weights",
     "batch_size": "fitness.batch_size",
     "weight_decay": "fitness.weight_decay",
+    "refine": "refine",
+    "threshold": "decision.threshold",
     "on_missing": "data.on_missing",
     "input_transform": "data.transform",
     "validation_fraction": "data.validation_fraction",
@@ -36,23 +41,36 @@ SETTINGS = {
 class EvoClassifier(TableClassifier):
     """A neural classifier whose weights are evolved. It holds back no test rows.
 
-    `algorithm` is a name, or a dictionary such as `{"name": "de", "f": 0.6}`. The other parameters
-    are the settings that `evoscope settings` lists; `input_transform` is `data.transform`.
+    The parameters are the settings that `evoscope settings` lists, with `input_transform` for
+    `data.transform`. Some take more here:
+
+    - `algorithm`: a name, a dictionary such as `{"name": "de", "f": 0.6}`, or your own algorithm's
+      class or settings object.
+    - `objective`: also a function of the rows' classes (as places in `classes_`) and one network's
+      probabilities, which gives a cost. Lower is better.
+    - `costs`: also a matrix in the order of `classes_`, with a row for each true class.
 
     After `fit`, `model_` is the `Model`, `n_iter_` the number of iterations, `stopped_by_` what
-    ended them, `settings_` all settings with each "auto" resolved, and `notes_` what was noted.
+    ended them, `settings_` all settings with each "auto" resolved, `stages_` what was done,
+    and `notes_` what was noted.
     """
 
     def __init__(
         self,
-        algorithm: Any = "pso",
+        algorithm: Any = "auto",
         *,
         hidden: Sequence[int] | str = "auto",
-        activation: str = "tanh",
+        activation: str = "relu",
+        max_weights: int | str = "auto",
         population: int | str = "auto",
         objective: Any = "log_loss",
         batch_size: int | str = "auto",
         weight_decay: float | str = "auto",
+        class_weights: Mapping[Any, float] | str | None = None,
+        costs: Any = None,
+        positive: Any = None,
+        threshold: float | str | None = None,
+        refine: bool | str = "auto",
         on_missing: str = "median",
         input_transform: str = "standardize",
         validation_fraction: float = 0.15,
@@ -68,10 +86,16 @@ class EvoClassifier(TableClassifier):
         self.algorithm = algorithm
         self.hidden = hidden
         self.activation = activation
+        self.max_weights = max_weights
         self.population = population
         self.objective = objective
         self.batch_size = batch_size
         self.weight_decay = weight_decay
+        self.class_weights = class_weights
+        self.costs = costs
+        self.positive = positive
+        self.threshold = threshold
+        self.refine = refine
         self.on_missing = on_missing
         self.input_transform = input_transform
         self.validation_fraction = validation_fraction
@@ -85,28 +109,70 @@ class EvoClassifier(TableClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
-        warm_up()
-        clock = Clock(self.max_seconds)
         table = self._table(X, y)
         plan = plan_run(table, self._settings(target=table.names[-1]))
-        fitted = fit(plan, find_device(str(self.device)), clock)
+        warm_up(gradients=bool(plan.settings.refine))
+        clock = Clock(plan.settings.stop.max_seconds)
+        own_objective = self.objective if callable(self.objective) else None
+        fitted = fit(Problem(plan, find_device(str(self.device)), own_objective), clock)
         self.model_, self.n_iter_, self.stopped_by_ = (
             fitted.model,
-            fitted.iterations,
+            fitted.evolution.iteration,
             fitted.stopped_by,
         )
-        self.settings_, self.notes_ = plan.settings, plan.notes
+        self.settings_, self.notes_ = fitted.settings.model_dump(mode="json"), plan.notes
+        self.stages_ = [stage.title for stage in fitted.stages]
         return self
 
     def _settings(self, target: str) -> Any:
-        seed = self.random_state
-        if not isinstance(seed, Integral):
-            seed = check_random_state(seed).randint(2**31)
-        algorithm = {"name": self.algorithm} if isinstance(self.algorithm, str) else self.algorithm
-        data = {"target": target, "test_fraction": 0, "split_seed": seed}
-        settings = {"data": data, "algorithm": algorithm, "seed": seed}
-        if self.population != "auto":
-            settings = with_value(settings, "algorithm.population", self.population)
+        seed = self._seed()
+        settings = {
+            "data": {"target": target, "test_fraction": 0, "split_seed": seed},
+            "algorithm": self._algorithm(),
+            "fitness": {
+                "objective": "log_loss" if callable(self.objective) else self.objective,
+                "class_weights": _by_label(self.class_weights),
+                "costs": _by_label(self._costs()),
+            },
+            "decision": {"positive": None if self.positive is None else label_text(self.positive)},
+            "seed": seed,
+        }
         for parameter, path in SETTINGS.items():
             settings = with_value(settings, path, getattr(self, parameter))
         return settings
+
+    def _algorithm(self) -> Any:
+        given, changes = (
+            self.algorithm,
+            {"population": self.population} if self.population != "auto" else {},
+        )
+        if isinstance(given, type):  # an algorithm with no settings of its own
+            body = {"implementation": given, "__module__": __name__}
+            given = type("OwnSettings", (AlgorithmSettings,), body)(name=given.__name__)
+        if isinstance(given, AlgorithmSettings):
+            return parse(type(given), dict(given) | changes)
+        return (
+            merged({"name": given} if isinstance(given, str) else given, changes)
+            if changes
+            else given
+        )
+
+    def _costs(self) -> Any:
+        if self.costs is None or isinstance(self.costs, Mapping):
+            return self.costs
+        labels = self.classes_.tolist()
+        if np.shape(self.costs) != (len(labels),) * 2:
+            raise SettingsError(
+                {"costs": f"costs needs a row and a column for each of {len(labels)} classes."}
+            )
+        return {
+            actual: dict(zip(labels, row, strict=True))
+            for actual, row in zip(labels, self.costs, strict=True)
+        }
+
+
+def _by_label(given: Any) -> Any:
+    """Settings name classes by their text."""
+    if isinstance(given, Mapping):
+        return {label_text(label): _by_label(value) for label, value in given.items()}
+    return given

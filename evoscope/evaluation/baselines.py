@@ -6,7 +6,7 @@ import numpy as np
 
 from evoscope.arrays import Doubles, Floats, Integers
 
-#: Logistic regression is fitted on a sample of rows where inputs, classes and rows multiply to more.
+#: Logistic regression is fitted on a sample where inputs, classes and rows multiply to more.
 MOST_WORK = 100_000_000
 
 

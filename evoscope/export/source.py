@@ -16,6 +16,15 @@ from evoscope.tables.numbers import PLAIN, numbers_among
 _LINE = 88
 
 
+class Decision(BaseModel):
+    """Of two classes, the positive one is predicted from this probability up."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    positive: str
+    threshold: float = Field(gt=0, lt=1)
+
+
 class Classifier(BaseModel):
     """All that it takes to predict."""
 
@@ -25,6 +34,8 @@ class Classifier(BaseModel):
     classes: list[str] = Field(min_length=2)
     features: list[Feature] = Field(min_length=1)
     network: Network
+    #: With none, the likeliest class is predicted.
+    decision: Decision | None = None
     #: The share of test rows that the model got right, if any were held back.
     test_accuracy: float | None = Field(None, ge=0, le=1)
 

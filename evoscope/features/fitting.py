@@ -33,12 +33,6 @@ def fit_features(
     return features
 
 
-def fit_feature(
-    column: Column, train: Integers, settings: DataSettings, notes: list[str]
-) -> Feature:
-    return fit_features([column], train, settings, notes)[0]
-
-
 def _fit_number(
     column: Column, train: Integers, settings: DataSettings, notes: list[ColumnNote]
 ) -> NumberFeature:
@@ -76,13 +70,15 @@ def _fit_number(
 def _fences(ordered: Doubles) -> tuple[float, float]:
     """Bounds that spare ordinary values, but stop one slip from squeezing the rest to a point."""
 
-    def middle(values: Doubles) -> tuple[float, float]:
-        trimmed = -(-len(values) // 20) if len(values) >= 10 else 0
-        return values[trimmed], values[-1 - trimmed]
-
-    low, high = middle(ordered)
-    if low == high:  # a mostly constant column is judged by its different values
-        low, high = middle(np.unique(ordered))
+    trimmed = -(-len(ordered) // 20) if len(ordered) >= 10 else 0
+    low, high = ordered[trimmed], ordered[-1 - trimmed]
+    different = ordered[np.append(True, ordered[1:] != ordered[:-1])]
+    if np.count_nonzero((different >= low) & (different <= high)) <= 3:
+        # A sparse column, such as one that is mostly 0, is also judged by its different values.
+        trimmed = -(-len(different) // 20) if len(different) >= 3 else 0
+        low, high = min(low, different[trimmed]), max(high, different[-1 - trimmed])
+        if low == high:
+            low, high = different[0], different[-1]
     return low - _FENCE * (high - low), high + _FENCE * (high - low)
 
 

@@ -1,6 +1,7 @@
 """Rows to predict, from wherever they come, as columns by name."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,7 +14,7 @@ from evoscope.tables import Table
 from evoscope.tables.formats.memory import is_records, named_columns
 from evoscope.tables.grid import Grid
 from evoscope.tables.number_formats import DecimalHint
-from evoscope.tables.reader import decimal_hints, is_file, open_table, take_rows
+from evoscope.tables.reader import contents, decimal_hints, is_file, open_table, take_rows
 from evoscope.tables.table import match_names
 
 
@@ -27,6 +28,7 @@ class Source:
     #: Why a row cannot be predicted, by its place from 0.
     errors: dict[int, str] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
+    encoding: str | None = None
 
     def find(self, wanted: Sequence[str]) -> list[str]:
         """This source's names for the wanted columns. It is an error if one is missing."""
@@ -40,8 +42,16 @@ class Source:
         return [found[name] for name in wanted]
 
 
-def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -> Source:
-    """`features` has the names that a model needs, which also name an array's columns."""
+def open_source(
+    data: Any,
+    features: Sequence[str],
+    settings: ReadingSettings,
+    as_trained: ReadingSettings | None = None,
+) -> Source:
+    """`features` has the names that a model needs, which also name an array's columns.
+
+    A file is read by `settings` or, where that fails, with the options that training needed.
+    """
     if isinstance(data, Source):
         return data
     if isinstance(data, Table):
@@ -49,6 +59,8 @@ def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -
         grid = Grid(list(cells.values()), reading={"separator": data.reading.separator})
         hints = dict(zip(cells, decimal_hints(grid, data.reading), strict=True))
         return Source(cells, data.row_numbers, hints)
+    if is_file(data) and as_trained:
+        return _open_either_way(contents(data), features, settings, as_trained)
     if is_file(data):
         return _open_file(data, features, settings)
     if isinstance(data, Mapping):
@@ -63,6 +75,22 @@ def open_source(data: Any, features: Sequence[str], settings: ReadingSettings) -
         )
     rows = len(columns[0]) if columns else 0
     return Source(dict(zip(names or features, columns, strict=True)), np.arange(1, rows + 1))
+
+
+def _open_either_way(
+    file: bytes, features: Sequence[str], settings: ReadingSettings, as_trained: ReadingSettings
+) -> Source:
+    with suppress(TableError):
+        source = _open_file(file, features, settings)
+        source.find(features)
+        # Any bytes pass for Windows-1252, so that guess gives way to a known encoding.
+        if source.encoding != "cp1252" or as_trained.encoding == "auto":
+            return source
+    with suppress(TableError):
+        source = _open_file(file, features, as_trained)
+        source.find(features)
+        return source
+    return _open_file(file, features, settings)
 
 
 def _open_file(file: Any, features: Sequence[str], settings: ReadingSettings) -> Source:
@@ -86,6 +114,7 @@ def _open_file(file: Any, features: Sequence[str], settings: ReadingSettings) ->
         dict(zip(names, decimal_hints(grid, settings), strict=True)),
         dict.fromkeys(overlong, "The row has more cells than the table has columns."),
         notes,
+        grid.reading.get("encoding"),
     )
 
 

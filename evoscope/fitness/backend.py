@@ -12,28 +12,29 @@ from evoscope.arrays import Doubles, Floats, Integers
 from evoscope.network import Shape
 
 
-@dataclass(frozen=True)
+@dataclass
 class Task:
-    """Rows to classify, and what is to be gathered on them."""
+    """Rows to classify, and what mistakes on them weigh."""
 
     shape: Shape
     inputs: Floats
     labels: Integers
     #: What a row of each class counts for in the loss.
     class_weights: Doubles
-    #: Whether to count hits and predictions for each class.
-    by_class: bool = False
-    #: The price of each prediction (column) for each true class (row). It needs `by_class`.
+    #: The price of each prediction (column) for each true class (row), if there are prices.
     prices: Doubles | None = None
 
     def __post_init__(self) -> None:
-        # Kernels check no bounds, so this does.
+        # Kernels are compiled for one type and layout of each array, and check no bounds.
+        self.inputs = np.require(self.inputs, np.float32, ["C", "W"])
+        self.labels = np.require(self.labels, np.int64, ["C", "W"])
+        self.class_weights = np.require(self.class_weights, np.float64, ["C", "W"])
         inputs, classes = self.shape.sizes[0], self.shape.sizes[-1]
         if (
             self.inputs.shape != (len(self.labels), inputs)
             or not 0 <= self.labels.min() <= self.labels.max() < classes
             or self.class_weights.shape != (classes,)
-            or (self.prices is not None and np.shape(self.prices) != (classes, classes))
+            or (self.prices is not None and self.prices.shape != (classes, classes))
         ):
             raise ValueError(
                 f"The rows, labels or weights do not fit a network of {self.shape.sizes}."
@@ -48,14 +49,15 @@ class Tally(NamedTuple):
     right: Tensor
     #: The sum of the genome's squares, which is not finite if a gene is not.
     squares: Tensor
+    #: These two are gathered only `by_class`. The counts are (members, 2, classes), in int64: the
+    #: right predictions of each class, and all its predictions.
     price: Tensor
-    #: (members, 2, classes), in int64: the right predictions of each class, and all of them.
-    by_class: Tensor | None
+    counts: Tensor
 
 
 class Backend(ABC):
-    def __init__(self, task: Task, device: torch.device) -> None:
-        self.task, self.device = task, device
+    def __init__(self, task: Task, device: torch.device, *, by_class: bool) -> None:
+        self.task, self.device, self.by_class = task, device, by_class
         self.genes = task.shape.genes
 
     @abstractmethod

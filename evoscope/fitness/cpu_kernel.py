@@ -14,24 +14,6 @@ from evoscope.compiled.functions import activate, exp, log
 from evoscope.compiled.threads import next_task
 from evoscope.compiled.vectors import WIDTH, Vector, at_least, fma, full, load, store, total, where
 
-#: A tile has a vector for each input, then one of labels and one of the rows' weights.
-EXTRA_VECTORS = 2
-
-
-@kernel
-def fill_tiles(
-    inputs: Floats, labels: Integers, weights: Doubles, rows: Integers, tiles: Floats
-) -> None:
-    """The last tile is padded with copies of the last row, which have no label and no weight."""
-    count = inputs.shape[1]
-    for place in range(len(tiles) * WIDTH):
-        tile, lane = tiles[place // WIDTH], place % WIDTH
-        row, real = rows[min(place, len(rows) - 1)], place < len(rows)
-        for i in range(count):
-            tile[i * WIDTH + lane] = inputs[row, i]
-        tile[count * WIDTH + lane] = labels[row] if real else -1
-        tile[(count + 1) * WIDTH + lane] = weights[labels[row]] if real else 0
-
 
 @kernel
 def tally_members(
@@ -43,7 +25,7 @@ def tally_members(
     buffers: Floats,
     counter: Integers,
     sums: Doubles,
-    by_class: Integers,
+    counts: Integers,
 ) -> None:
     """Take members from the counter until none is left, and fill in their tallies."""
     logits, spare = buffers[0], buffers[1]
@@ -59,9 +41,9 @@ def tally_members(
             losses, chosen = _judge(logits, sizes[-1], labels)
             loss += total(losses * load(tile, (sizes[0] + 1) * WIDTH))
             right += total(chosen == labels)
-            if len(by_class):
+            if len(counts):
                 store(logits, 0, chosen)
-                price += _count(tile[sizes[0] * WIDTH :], logits, prices, by_class[member])
+                price += _count(tile[sizes[0] * WIDTH :], logits, prices, counts[member])
         sums[0, member], sums[1, member] = loss, right
         sums[2, member], sums[3, member] = _squares(genomes[member]), price
 
@@ -84,7 +66,7 @@ def _forward(
 
 @inlined
 def _judge(logits: Floats, classes: int, labels: Vector) -> tuple[Vector, Vector]:
-    """Each row's log loss and class. The first of equal logits wins: evolution exploits a kinder rule."""
+    """Each row's loss and class. Of equal logits the first wins; evolution would abuse a draw."""
     top = own = load(logits, 0)
     chosen = powers = full(0)
     for c in range(1, classes):
@@ -98,13 +80,13 @@ def _judge(logits: Floats, classes: int, labels: Vector) -> tuple[Vector, Vector
 
 
 @routine
-def _count(labels: Floats, chosen: Floats, prices: Doubles, by_class: Integers) -> float:
+def _count(labels: Floats, chosen: Floats, prices: Doubles, counts: Integers) -> float:
     price = 0.0
     for lane in range(WIDTH):
         if labels[lane] >= 0:
             label, predicted = np.uint32(labels[lane]), np.uint32(chosen[lane])
-            by_class[0, predicted] += label == predicted
-            by_class[1, predicted] += 1
+            counts[0, predicted] += label == predicted
+            counts[1, predicted] += 1
             if len(prices):
                 price += prices[label, predicted]
     return price

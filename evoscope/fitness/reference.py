@@ -33,8 +33,8 @@ def logits(shape: Shape, genomes: Tensor, inputs: Tensor) -> Tensor:
 
 
 class Reference(Backend):
-    def __init__(self, task: Task, device: torch.device) -> None:
-        super().__init__(task, device)
+    def __init__(self, task: Task, device: torch.device, *, by_class: bool) -> None:
+        super().__init__(task, device, by_class=by_class)
         classes = task.shape.sizes[-1]
         prices = np.zeros((classes, classes)) if task.prices is None else task.prices
         self._all_inputs = torch.tensor(task.inputs, device=device)
@@ -52,7 +52,7 @@ class Reference(Backend):
         rows = min(len(self._labels), pairs)
         members = max(1, pairs // rows)
         sums = genomes.new_zeros(3, len(genomes), dtype=torch.float64)
-        by_class = genomes.new_zeros(len(genomes), 2, sizes[-1], dtype=torch.int64)
+        counts = genomes.new_zeros(len(genomes), 2, sizes[-1], dtype=torch.int64)
         for first in range(0, len(genomes), members):
             some = slice(first, first + members)
             for inputs, labels in zip(
@@ -62,12 +62,12 @@ class Reference(Backend):
                     logits(self.task.shape, genomes[some], inputs),
                     labels,
                     sums[:, some],
-                    by_class[some],
+                    counts[some],
                 )
         squares = genomes.square().sum(1, dtype=torch.float64)
-        return Tally(sums[0], sums[1], squares, sums[2], by_class if self.task.by_class else None)
+        return Tally(sums[0], sums[1], squares, sums[2], counts)
 
-    def _add(self, outputs: Tensor, labels: Tensor, sums: Tensor, by_class: Tensor) -> None:
+    def _add(self, outputs: Tensor, labels: Tensor, sums: Tensor, counts: Tensor) -> None:
         losses = functional.cross_entropy(
             outputs, labels.expand(len(outputs), -1), reduction="none"
         )
@@ -75,7 +75,7 @@ class Reference(Backend):
         right = chosen == labels
         sums[0] += losses.double() @ self._class_weights[labels]
         sums[1] += right.sum(1)
-        if self.task.by_class:
+        if self.by_class:
             sums[2] += self._prices[labels, chosen].sum(1)
-            by_class[:, 0].scatter_add_(1, chosen, right.long())
-            by_class[:, 1].scatter_add_(1, chosen, torch.ones_like(chosen))
+            counts[:, 0].scatter_add_(1, chosen, right.long())
+            counts[:, 1].scatter_add_(1, chosen, torch.ones_like(chosen))

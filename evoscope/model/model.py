@@ -8,7 +8,7 @@ from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import NDArray
-from pydantic import ValidationError, model_validator
+from pydantic import Field, ValidationError, model_validator
 
 from evoscope.arrays import Doubles, Integers
 from evoscope.errors import ModelError, quoted
@@ -34,12 +34,16 @@ class Model(Classifier):
 
     format: Literal["evoscope-model"] = "evoscope-model"
     version: Literal[1] = 1
+    #: The options that the user set for the training file, which like files may need too.
+    reading: dict[str, Any] = Field(default_factory=dict)
 
     @model_validator(mode="after")
     def _parts_fit(self) -> Self:
         sizes = self.network.shape.sizes
         if (sizes[0], sizes[-1]) != (sum(f.width for f in self.features), len(self.classes)):
             raise ValueError("the network does not fit the features and classes")
+        if self.decision and (len(self.classes) != 2 or self.decision.positive not in self.classes):
+            raise ValueError("a threshold needs two classes, of which one is the positive")
         return self
 
     @property
@@ -47,7 +51,7 @@ class Model(Classifier):
         return [feature.name for feature in self.features]
 
     def predict(self, data: Any) -> NDArray[np.object_]:
-        """The likeliest class of each row. A row that cannot be read raises a `TableError`."""
+        """The class of each row. A row that cannot be read raises a `TableError`."""
         return self.predict_each(data).checked().labels
 
     def predict_proba(self, data: Any) -> Doubles:
@@ -59,9 +63,12 @@ class Model(Classifier):
 
         The columns in `keep` are carried along. The options are those of `read_table`.
         """
-        source = open_source(
-            data, self.feature_names, parse(ReadingSettings, options) if options else _USUAL
-        )
+        if options or not self.reading:
+            source = open_source(data, self.feature_names, parse(ReadingSettings, options))
+        else:
+            source = open_source(
+                data, self.feature_names, ReadingSettings(), parse(ReadingSettings, self.reading)
+            )
         kept = {name: cells_of(source, name) for name in source.find(keep)}
         chosen, probabilities = self.apply(read_values(self.features, source))
         chosen[list(source.errors)], probabilities[list(source.errors)] = -1, np.nan
@@ -85,6 +92,11 @@ class Model(Classifier):
             )
             logits = self.network.logits(inputs)
             chosen[block], probabilities[block] = logits.argmax(axis=1), softmax(logits)
+        if self.decision:
+            positive = self.classes.index(self.decision.positive)
+            chosen = np.where(
+                probabilities[:, positive] >= self.decision.threshold, positive, 1 - positive
+            )
         return chosen, probabilities
 
     def _blocks(self, rows: int) -> Iterator[slice]:
@@ -134,10 +146,6 @@ class Model(Classifier):
             ) from None
 
     def __repr__(self) -> str:
-        sizes = "-".join(map(str, self.network.shape.sizes))
-        return f"<Model of {quoted(self.target)}: {sizes}, {self.network.activation}>"
+        return f"<Model of {quoted(self.target)}: {self.network.shape}, {self.network.activation}>"
 
     __str__ = __repr__
-
-
-_USUAL = ReadingSettings()

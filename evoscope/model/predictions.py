@@ -49,7 +49,7 @@ class Predictions:
         return self
 
     def csv(self) -> Iterator[str]:
-        """CSV in pieces: `prediction`, a column a class, the kept columns, and `error` if any has one."""
+        """CSV in pieces: `prediction`, a column a class, the kept columns, and any `error`."""
         names = ["prediction"]
         for name in [*self.classes, *self.kept, *["error"] * bool(self.errors)]:
             while name in names:

@@ -12,18 +12,21 @@ from evoscope.settings.run import Activation
 
 @dataclass(frozen=True)
 class Shape:
-    """A genome has the layers in order; a layer, its units; a unit, its weights and then its bias."""
+    """A genome has the layers in order; a layer, its units; a unit, its weights, then its bias."""
 
     #: The number of inputs, the width of each hidden layer, and the number of classes.
     sizes: tuple[int, ...]
     activation: Activation = "tanh"
+
+    def __str__(self) -> str:
+        return "-".join(map(str, self.sizes))
 
     @property
     def genes(self) -> int:
         return sum(units * (inputs + 1) for inputs, units in pairwise(self.sizes))
 
     def layers(self, genomes: Any) -> list[tuple[Any, Any]]:
-        """View genomes, in NumPy or PyTorch, as weights (..., units, inputs) and biases (..., units)."""
+        """View arrays or tensors of genes as weights (..., units, inputs) and biases."""
         layers, start = [], 0
         for inputs, units in pairwise(self.sizes):
             end = start + units * (inputs + 1)

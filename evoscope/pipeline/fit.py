@@ -2,69 +2,84 @@
 
 from dataclasses import dataclass
 
-import numpy as np
 import torch
 
-from evoscope.algorithms import Optimizer
+from evoscope.auto import Stage, stages_after
 from evoscope.compiled.threads import one_torch_thread
-from evoscope.fitness import Fitness
-from evoscope.fitness.backend import Task
+from evoscope.errors import counted
 from evoscope.model import Model
 from evoscope.network import Network
-from evoscope.planning import Plan, Rows
-from evoscope.training.batches import Batches
+from evoscope.planning import Plan
+from evoscope.settings import Settings
+from evoscope.training.checkpoint import restore_checkpoint
 from evoscope.training.evolution import Evolution
 from evoscope.training.frames import Listener, Recorder
 from evoscope.training.loop import evolve
+from evoscope.training.problem import Problem
 from evoscope.training.stopping import Clock
 
 
 @dataclass(frozen=True)
 class Fit:
+    #: The last stage's network is the model's.
+    stages: list[Stage]
     model: Model
-    iterations: int
-    evaluations: int
+    #: With what the algorithm `auto` chose filled in.
+    settings: Settings
+    evolution: Evolution
     seconds: float
     stopped_by: str
 
 
-def fit(plan: Plan, device: torch.device, clock: Clock, listener: Listener | None = None) -> Fit:
-    """Evolve a network. The test rows are not touched."""
+def fit(
+    problem: Problem,
+    clock: Clock,
+    listener: Listener | None = None,
+    checkpoint: bytes | None = None,
+) -> Fit:
+    """Evolve a network, afresh or from a checkpoint, and take it through the later stages."""
+    plan, settings = problem.plan, problem.settings
+
+    def announce(title: str) -> None:
+        if listener:
+            listener({"type": "stage", "title": title})
+
     with one_torch_thread(), torch.inference_mode():
-        evolution = _evolution(plan, device)
-        recorder = Recorder(listener, validated=_is_validated(plan)) if listener else None
-        champion, stopped_by = evolve(evolution, plan.settings.stop, clock, recorder)
-    network = Network.from_genome(plan.shape, champion.genome.cpu().numpy())
-    model = Model(
+        evolution = problem.evolution()
+        if checkpoint is not None:
+            restore_checkpoint(checkpoint, evolution, problem)
+        recorder = Recorder(listener, validated=problem.is_validated) if listener else None
+        champion, stopped_by = evolve(evolution, settings.stop, clock, recorder)
+
+        title = (
+            f"Evolved {plan.shape} with {settings.algorithm.name} for "
+            f"{counted(evolution.iteration, 'iteration')}"
+        )
+        evolved = Stage(
+            title, plan.shape, champion.genome.cpu().numpy(), float(settings.fitness.weight_decay)
+        )
+        refine = bool(settings.refine) and stopped_by not in (
+            "accuracy",
+            "cancelled",
+            "max_seconds",
+        )
+        stages = stages_after(evolved, problem, clock, announce, gradients=refine)
+    stopped_by = (refine and clock.stopped_by()) or stopped_by
+    last = stages[-1]
+    chosen = {
+        "network": plan.settings.network.filled(hidden=list(last.shape.sizes[1:-1])),
+        "fitness": plan.settings.fitness.filled(weight_decay=last.weight_decay),
+    }
+    settings = plan.settings.model_copy(update=chosen)
+    return Fit(stages, as_model(plan, last), settings, evolution, clock.seconds, stopped_by)
+
+
+def as_model(plan: Plan, stage: Stage) -> Model:
+    return Model(
         target=plan.settings.data.target,
         classes=plan.classes,
         features=plan.features,
-        network=network,
-    )
-    return Fit(model, evolution.iteration, evolution.evaluations, clock.seconds, stopped_by)
-
-
-def _is_validated(plan: Plan) -> bool:
-    return plan.settings.choose_by == "validation" and len(plan.validation) > 0
-
-
-def _evolution(plan: Plan, device: torch.device) -> Evolution:
-    settings, scoring = plan.settings, plan.settings.fitness
-    training, decay = _task(plan, plan.train), float(scoring.weight_decay)
-    if _is_validated(plan):
-        judge = Fitness(_task(plan, plan.validation), scoring.objective, 0.0, device)
-    else:
-        judge = Fitness(training, scoring.objective, decay, device)
-    batches = None
-    if isinstance(scoring.batch_size, int) and scoring.batch_size < len(plan.train):
-        batches = Batches(training.labels, scoring.batch_size, settings.seed)
-    optimizer = Optimizer(
-        settings.algorithm, plan.shape.initial_bounds(), seed=settings.seed, device=device
-    )
-    return Evolution(optimizer, Fitness(training, scoring.objective, decay, device), judge, batches)
-
-
-def _task(plan: Plan, rows: Rows) -> Task:
-    return Task(
-        plan.shape, np.ascontiguousarray(rows.inputs()), rows.labels, np.ones(len(plan.classes))
+        network=Network.from_genome(stage.shape, stage.genome),
+        decision=stage.decision,
+        reading=plan.reading,
     )

@@ -1,4 +1,4 @@
-"""The report of a run. Every score comes from the Model itself."""
+"""The report of a run. Every score comes from a Model itself."""
 
 from typing import Any
 
@@ -8,49 +8,75 @@ from evoscope.arrays import Integers
 from evoscope.evaluation import baselines
 from evoscope.evaluation.scores import score
 from evoscope.evaluation.verdict import verdict
-from evoscope.pipeline.fit import Fit
+from evoscope.model import Model
+from evoscope.pipeline.fit import Fit, as_model
 from evoscope.planning import Plan, Rows
 from evoscope.planning.leaks import repeated_note, repeated_rows
 
+Report = dict[str, Any]
 
-def make_report(plan: Plan, fit: Fit) -> dict[str, Any]:
-    repeated = repeated_rows(plan.train, plan.test)
-    report: dict[str, Any] = {
-        "verdict": "No rows were held back, so there is no telling how the network does on new ones.",
+
+def make_report(plan: Plan, fit: Fit) -> Report:
+    repeated, shape = repeated_rows(plan.train, plan.test), fit.model.network.shape
+    report: Report = {
+        "verdict": "No rows were held back, so there is no telling how it does on new ones.",
         "notes": plan.notes + repeated_note(repeated, plan.test),
-        "settings": plan.settings.model_dump(mode="json"),
-        "iterations": fit.iterations,
-        "evaluations": fit.evaluations,
+        "settings": fit.settings.model_dump(mode="json"),
+        "iterations": fit.evolution.iteration,
+        "evaluations": fit.evolution.evaluations,
         "seconds": round(fit.seconds, 3),
         "stopped_by": fit.stopped_by,
         "classes": plan.classes,
         "features": fit.model.feature_names,
         "network": {
-            "sizes": list(plan.shape.sizes),
-            "activation": plan.shape.activation,
-            "weights": plan.shape.genes,
+            "sizes": list(shape.sizes),
+            "activation": shape.activation,
+            "weights": shape.genes,
         },
+        "decision": fit.model.decision and fit.model.decision.model_dump(),
         "repeated_rows": repeated,
         "baselines": None,
     }
-    compared_on = "test" if len(plan.test) else "validation"
     with threadpool_limits(1):  # BLAS threads spin, and would stall other runs on this machine
-        for part, rows in {
-            "train": plan.train,
-            "validation": plan.validation,
-            "test": plan.test,
-        }.items():
-            chosen, probabilities = fit.model.apply(rows.values, rows.index)
-            classes = plan.classes + (plan.unknown_classes if part == "test" else [])
-            report[part] = score(rows.labels, chosen, probabilities, classes).model_dump(
-                mode="json"
-            )
-            if part == compared_on and len(rows):
-                _compare(report, plan, part, rows, chosen)
+        report["train"], _ = scores_on(fit.model, plan.train)
+        on_validation = _score_stages(report, plan, fit)
+        report["test"], on_test = scores_on(fit.model, plan.test, plan.unknown_classes)
+        if len(plan.test):
+            _compare(report, plan, "test", plan.test, on_test)
+        elif len(plan.validation):
+            _compare(report, plan, "validation", plan.validation, on_validation)
     return report
 
 
-def _compare(report: dict[str, Any], plan: Plan, part: str, rows: Rows, chosen: Integers) -> None:
+def scores_on(
+    model: Model, rows: Rows, unknown_classes: list[str] | None = None
+) -> tuple[Report, Integers]:
+    """The scores, and each row's prediction."""
+    chosen, probabilities = model.apply(rows.values, rows.index)
+    scores = score(rows.labels, chosen, probabilities, model.classes + (unknown_classes or []))
+    return scores.model_dump(mode="json"), chosen
+
+
+def _score_stages(report: Report, plan: Plan, fit: Fit) -> Integers:
+    """The validation scores are those of the last stage that has not learnt from those rows."""
+    report["stages"] = []
+    for stage in fit.stages:
+        scores: Report = {}
+        if not stage.refitted:
+            model = fit.model if stage is fit.stages[-1] else as_model(plan, stage)
+            scores, chosen = scores_on(model, plan.validation)
+            report["validation"] = scores
+        elif len(plan.validation):
+            report["notes"].append("The validation scores are from before the refit on those rows.")
+        figures = {
+            "validation_accuracy": scores.get("accuracy"),
+            "validation_loss": scores.get("log_loss"),
+        }
+        report["stages"].append({"title": stage.title} | figures)
+    return chosen
+
+
+def _compare(report: Report, plan: Plan, part: str, rows: Rows, chosen: Integers) -> None:
     inputs, classes = plan.shape.sizes[0], len(plan.classes)
     fitted = plan.train.sample(max(2_000, baselines.MOST_WORK // (inputs * max(classes, 10))))
     if len(fitted) < len(plan.train):
@@ -73,5 +99,11 @@ def _compare(report: dict[str, Any], plan: Plan, part: str, rows: Rows, chosen: 
         right.append(answers == rows.labels)
     commonest = plan.classes[rivals["majority"][0].argmax()]
     report["verdict"], ahead = verdict(part, chosen == rows.labels, right[0], right[1], commonest)
+    if (figure := plan.settings.fitness.objective) in ("balanced_accuracy", "macro_f1", "mcc"):
+        ours, theirs = report[part][figure], report["baselines"]["logistic_regression"][figure]
+        report["verdict"] += (
+            f" On its objective, {figure}, it gets {ours:.3f} and logistic regression {theirs:.3f}."
+        )
+        ahead = ours > theirs
     if not ahead:
         report["notes"].append(report["verdict"])

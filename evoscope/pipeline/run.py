@@ -1,46 +1,42 @@
 """A whole run."""
 
-import json
-import os
 from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
-from evoscope.model import Model
+from evoscope.errors import ModelError
 from evoscope.pipeline.devices import find_device
 from evoscope.pipeline.fit import fit
 from evoscope.pipeline.report import make_report
+from evoscope.pipeline.result import Result
 from evoscope.pipeline.warm_up import warm_up
 from evoscope.planning import Plan, plan_run
+from evoscope.planning.continuing import continued
 from evoscope.settings import Settings
 from evoscope.tables import Table, read_table
+from evoscope.training.checkpoint import save_checkpoint
 from evoscope.training.frames import Listener
+from evoscope.training.problem import Problem
 from evoscope.training.stopping import Clock
-
-
-@dataclass(frozen=True)
-class Result:
-    model: Model
-    report: dict[str, Any]
-
-    def save(self, folder: str | os.PathLike[str]) -> None:
-        """Write `model.json` and `report.json`."""
-        Path(folder).mkdir(parents=True, exist_ok=True)
-        self.model.save(Path(folder, "model.json"))
-        text = json.dumps(self.report, indent=2, ensure_ascii=False)
-        Path(folder, "report.json").write_text(text + "\n", encoding="utf-8")
 
 
 def train(
     data: Any, settings: Settings | dict[str, Any], *, test: Any = None, device: str = "cpu"
 ) -> Result:
     """Train as the command line does. `data` and `test` are tables, or what `read_table` takes."""
-    table, test_table = (
-        d if d is None or isinstance(d, Table) else read_table(d) for d in (data, test)
-    )
-    assert table is not None
-    return run_plan(plan_run(table, settings, test_table), device=device)
+    return run_plan(_plan(data, settings, test), device=device)
+
+
+def continue_run(
+    earlier: Result,
+    data: Any,
+    stop: dict[str, Any] | None = None,
+    *,
+    test: Any = None,
+    device: str = "cpu",
+) -> Result:
+    """Go on from a run's last state, on the same data. The stops count from there."""
+    settings = continued(earlier.report["settings"], stop or {})
+    return run_plan(_plan(data, settings, test), device=device, checkpoint=checkpoint_of(earlier))
 
 
 def run_plan(
@@ -49,13 +45,28 @@ def run_plan(
     on_event: Listener | None = None,
     cancelled: Callable[[], bool] | None = None,
     device: str = "cpu",
+    checkpoint: bytes | None = None,
 ) -> Result:
     """Run to a stop, or until `cancelled` says so. Either way the model is the best so far."""
-    warm_up()
-    fitted = fit(
-        plan, find_device(device), Clock(plan.settings.stop.max_seconds, cancelled), on_event
-    )
+    warm_up(gradients=bool(plan.settings.refine))
+    clock = Clock(plan.settings.stop.max_seconds, cancelled)
+    problem = Problem(plan, find_device(device))
+    fitted = fit(problem, clock, on_event, checkpoint)
     report = make_report(plan, fitted)
-    return Result(
-        fitted.model.model_copy(update={"test_accuracy": report["test"]["accuracy"]}), report
-    )
+    model = fitted.model.model_copy(update={"test_accuracy": report["test"]["accuracy"]})
+    is_named = plan.settings.algorithm.name != "auto"
+    return Result(model, report, save_checkpoint(fitted.evolution, problem) if is_named else None)
+
+
+def checkpoint_of(result: Result) -> bytes:
+    if result.checkpoint is None:
+        raise ModelError("The run has no checkpoint.npz to go on from.")
+    return result.checkpoint
+
+
+def as_table(data: Any) -> Table:
+    return data if isinstance(data, Table) else read_table(data)
+
+
+def _plan(data: Any, settings: Settings | dict[str, Any], test: Any) -> Plan:
+    return plan_run(as_table(data), settings, None if test is None else as_table(test))

@@ -1,6 +1,6 @@
 """All that comes before the first iteration, and needs no PyTorch.
 
-A plan that can be made will run, so the server makes one to refuse bad input before it queues a job.
+A plan that can be made will run, so the server makes one before it queues a job.
 """
 
 from evoscope.planning.plan import Plan, plan_run

@@ -10,14 +10,15 @@ import numpy as np
 from evoscope.arrays import Integers
 from evoscope.errors import EvoscopeError, SettingsError, counted, listed, quoted
 from evoscope.features import CategoryFeature, Feature
-from evoscope.features.fitting import fit_feature
+from evoscope.features.fitting import fit_features
 from evoscope.features.splits import Split, split_rows
 from evoscope.network import Shape
-from evoscope.planning.choices import resolve
+from evoscope.planning.choices import Size, resolve
 from evoscope.planning.leaks import giveaway_notes
 from evoscope.planning.memory import check_memory
 from evoscope.planning.rows import Rows
 from evoscope.planning.separate_test import read_test_rows
+from evoscope.planning.stakes import Stakes, stakes_of
 from evoscope.settings import Settings, parse
 from evoscope.settings.run import DataSettings
 from evoscope.tables import Column, Table
@@ -26,11 +27,17 @@ from evoscope.tables.target import classes_of, target_notes
 
 @dataclass(frozen=True)
 class Plan:
-    #: With every "auto" replaced by a value.
+    #: With "auto" replaced by a value, but for what the algorithm `auto` tries out as it runs.
     settings: Settings
+    #: The settings that evolution runs with: a named algorithm, and no "auto".
+    evolving: Settings
     classes: list[str]
     features: list[Feature]
+    #: The options that the table's file was read with.
+    reading: dict[str, Any]
+    #: The network that evolves.
     shape: Shape
+    stakes: Stakes
     train: Rows
     validation: Rows
     test: Rows
@@ -42,22 +49,31 @@ class Plan:
 
 
 def plan_run(
-    table: Table, settings: Settings | dict[str, Any], test_table: Table | None = None
+    table: Table,
+    settings: Settings | dict[str, Any],
+    test_table: Table | None = None,
+    *,
+    test_rows: Integers | None = None,
 ) -> Plan:
-    """Split the rows, fit the features and settle every setting, or raise a `SettingsError`."""
+    """Split the rows, fit the features and settle every setting, or raise a `SettingsError`.
+
+    A `test_table`, or chosen `test_rows` of this table, take the place of `data.test_fraction`.
+    """
     settings = parse(Settings, settings)
     with _blame("data.target"):
         target = table[settings.data.target]
         classes = classes_of(table, target)
-    changes = {"target": target.name} | ({"test_fraction": 0.0} if test_table else {})
+    changes: dict[str, Any] = {"target": target.name}
+    if test_table or test_rows is not None:
+        changes["test_fraction"] = 0.0
     data = settings.data.model_copy(update=changes)
     notes = [*table.notes, *target_notes(table, target, classes)]
 
     columns = _input_columns(table, data)
-    split = split_rows(classes.codes, data, _groups(table, data))
+    split = _split(table, classes.codes, data, test_rows)
     split = _handle_gaps(split, columns, data, notes)
     _check_classes(split, classes.codes, classes.names, data, notes)
-    features = [fit_feature(column, split.train, data, notes) for column in columns]
+    features = fit_features(columns, split.train, data, notes)
     values = [
         feature.read(column.cells) if isinstance(feature, CategoryFeature) else column.numbers
         for feature, column in zip(features, columns, strict=True)
@@ -69,26 +85,24 @@ def plan_run(
         with _blame("test_table", "In the test file: "):
             test, unknown_classes = read_test_rows(test_table, features, target, classes, notes)
 
-    inputs = sum(feature.width for feature in features)
-    settings, shape = resolve(
-        settings.model_copy(update={"data": data}),
-        inputs,
-        len(classes.names),
-        len(train),
-        len(validation),
-    )
-    memory = check_memory(settings, shape, len(train) + len(validation) + len(test))
+    counts = np.bincount(train.labels, minlength=len(classes.names))
+    stakes = stakes_of(settings, classes.names, counts, len(validation))
+    size = Size(sum(feature.width for feature in features), counts, len(validation))
+    settings, evolving, shape = resolve(settings.model_copy(update={"data": data}), size)
     return Plan(
-        settings,
-        classes.names,
-        features,
-        shape,
-        train,
-        validation,
-        test,
-        unknown_classes,
-        memory,
-        notes,
+        settings=settings,
+        evolving=evolving,
+        classes=classes.names,
+        features=features,
+        reading=table.overrides,
+        shape=shape,
+        stakes=stakes,
+        train=train,
+        validation=validation,
+        test=test,
+        unknown_classes=unknown_classes,
+        memory=check_memory(evolving, shape, len(train) + len(validation) + len(test)),
+        notes=notes,
     )
 
 
@@ -124,12 +138,23 @@ def _input_columns(table: Table, data: DataSettings) -> list[Column]:
     )
 
 
-def _groups(table: Table, data: DataSettings) -> Integers | None:
+def _split(table: Table, labels: Integers, data: DataSettings, test_rows: Integers | None) -> Split:
+    if test_rows is None:
+        return split_rows(labels, data, groups_of(table, data))
+    others = labels.copy()
+    others[test_rows] = -1
+    return split_rows(others, data, groups_of(table, data))._replace(test=test_rows)
+
+
+def groups_of(table: Table, data: DataSettings) -> Integers | None:
     if data.group is None:
         return None
     groups = table[data.group].categories
     if len(groups.names) < 3 or table[data.group].name == data.target:
-        problem = f"{quoted(data.group)} cannot be the group column: it must differ from the target and have at least 3 groups."
+        problem = (
+            f"{quoted(data.group)} cannot be the group column: it must differ from the target "
+            "and have at least 3 groups."
+        )
         raise SettingsError({"data.group": problem})
     return np.where(groups.codes < 0, len(groups.names) + np.arange(table.rows), groups.codes)
 
@@ -158,17 +183,17 @@ def _check_classes(
     if np.count_nonzero(counts) < 2:
         if data.on_missing == "drop":
             cause = {
-                "data.on_missing": "Dropping rows with gaps leaves fewer than two classes to train on. Fill the gaps instead."
+                "data.on_missing": "Dropping rows with gaps leaves fewer than two classes to "
+                "train on. Fill the gaps instead."
             }
         else:
             cause = {
-                "data.split_by": f"Splitting by {data.split_by} leaves only one class to train on. Split by class instead."
+                "data.split_by": f"Splitting by {data.split_by} leaves only one class to "
+                "train on. Split by class instead."
             }
         raise SettingsError(cause)
     if absent := [quoted(names[i]) for i in np.flatnonzero(counts == 0)]:
-        notes.append(
-            f"No training row is of the class {listed(absent, joiner='or')}, so it cannot be learnt."
-        )
+        notes.append(f"No training row is {listed(absent, joiner='or')}, so that cannot be learnt.")
     if rare := [quoted(names[i]) for i in np.flatnonzero((counts > 0) & (counts < 3))]:
         notes.append(
             f"Fewer than three training rows each are too few to learn {listed(rare)} well."

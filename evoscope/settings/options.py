@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from evoscope.errors import listed
-from evoscope.settings.algorithms import ALGORITHMS
+from evoscope.settings.registry import algorithms
 from evoscope.settings.run import Settings
 from evoscope.settings.section import Section
 
@@ -47,7 +47,7 @@ def run_groups() -> list[Group]:
         if key == "algorithm":
             groups += [
                 Group(key, section.title, options(section), name, section.__doc__ or "")
-                for name, section in ALGORITHMS.items()
+                for name, section in algorithms().items()
             ]
         elif isinstance(field.annotation, type) and issubclass(field.annotation, Section):
             groups.append(Group(key, str(field.title), options(field.annotation)))
@@ -89,7 +89,14 @@ def _choices(form: Schema) -> list[Any]:
 def _in_words(form: Schema) -> str:
     if form["type"] == "array":
         return f"a list in which each is {_in_words(form['items'])}"
+    if isinstance(values := form.get("additionalProperties"), dict) and "type" in values:
+        return f"an object in which each value is {_in_words(values)}"
     noun = {"integer": "a whole number", "number": "a number", "string": "text"}
-    bounds = {"minimum": "from", "exclusiveMinimum": "above", "maximum": "up to"}
+    bounds = {
+        "minimum": "from",
+        "exclusiveMinimum": "above",
+        "maximum": "up to",
+        "exclusiveMaximum": "below",
+    }
     limits = [f"{word} {form[key]:,}" for key, word in bounds.items() if key in form]
     return " ".join([noun.get(form["type"], "an object"), *limits])

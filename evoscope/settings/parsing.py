@@ -7,9 +7,10 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from evoscope.errors import SettingsError, did_you_mean, quoted
-from evoscope.settings.algorithms import ALGORITHMS, AlgorithmSettings
+from evoscope.settings.algorithms import AlgorithmSettings
 from evoscope.settings.options import options
 from evoscope.settings.presets import merged
+from evoscope.settings.registry import algorithms
 from evoscope.settings.section import Section
 
 S = TypeVar("S", bound=Section)
@@ -45,7 +46,7 @@ def _problem(root: type[Section], error: ErrorDetails) -> tuple[str, str]:
         tag = error["ctx"]["tag"]
         return (
             f"{path}.name",
-            f"There is no algorithm {quoted(tag)}. {did_you_mean(tag, ALGORITHMS)}",
+            f"There is no algorithm {quoted(tag)}. {did_you_mean(tag, algorithms())}",
         )
     option = next((option for option in options(section) if option.name == name), None)
     if option is None:
@@ -60,16 +61,18 @@ def _locate(section: type[Section], location: list[str]) -> tuple[type[Section],
     keys: list[str] = []
     while location and location[0] in section.model_fields:
         name, *rest = location
-        annotation = section.model_fields[name].annotation
-        inner = next(filter(_is_section, [annotation, *typing.get_args(annotation)]), None)
-        if inner is None or (inner is not annotation and not rest):
+        annotation: Any = section.model_fields[name].annotation
+        if annotation is AlgorithmSettings:  # the next part is the algorithm's name
+            if not rest:
+                break
+            section, keys = algorithms()[rest.pop(0)], [*keys, name]
+        elif _is_section(annotation):
+            section, keys = annotation, [*keys, name]
+        elif rest and any(map(_is_section, typing.get_args(annotation))):  # sections by key
+            section, keys = typing.get_args(annotation)[1], [*keys, name, rest.pop(0)]
+        else:
             break
-        keys.append(name)
-        if issubclass(inner, AlgorithmSettings):  # the next part is the algorithm's name
-            inner = ALGORITHMS[rest.pop(0)]
-        elif inner is not annotation:  # the next part is a key of a dictionary of sections
-            keys.append(rest.pop(0))
-        section, location = inner, rest
+        location = rest
     return section, keys, location[0] if location else ""
 
 

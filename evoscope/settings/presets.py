@@ -5,7 +5,10 @@ from typing import Any
 PAPER: dict[str, Any] = {
     "fitness": {"objective": "accuracy", "batch_size": "all", "weight_decay": 0},
     "stop": {"patience": None},
+    "network": {"activation": "tanh"},
+    "refine": False,
     "choose_by": "training",
+    "algorithm": "pso",
     "algorithms": {
         "pso": {
             "inertia": "nonlinear",
@@ -18,6 +21,7 @@ PAPER: dict[str, Any] = {
             "selection": "proportionate",
             "tournament_size": 2,
             "replacement": "random",
+            "mutation": "substitution",
             "elitism": 0,
         },
     },

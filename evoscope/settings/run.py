@@ -1,28 +1,21 @@
 """The settings of a run."""
 
-import functools
-import operator
-from typing import TYPE_CHECKING, Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import Field, model_validator
 
 from evoscope.errors import SettingsError
-from evoscope.settings.algorithms import ALGORITHMS, DEFAULT_ALGORITHM, AlgorithmSettings
 from evoscope.settings.presets import PRESETS, merged, preset_values
+from evoscope.settings.registry import DEFAULT_ALGORITHM, AnyAlgorithm
 from evoscope.settings.section import Auto, Section, setting
 
 Activation = Literal["tanh", "logistic", "linear", "relu", "elu"]
-Objective = Literal["log_loss", "accuracy"]
+Objective = Literal["log_loss", "accuracy", "balanced_accuracy", "macro_f1", "mcc", "cost"]
 Transform = Literal["standardize", "min_max", "signed_log", "none"]
 Count = Annotated[int, Field(ge=1, le=10**12)]
+Weight = Annotated[float, Field(gt=0, le=1_000_000)]
+Price = Annotated[float, Field(ge=0, le=10**12)]
 LARGEST_SEED = 2**32 - 1
-
-if TYPE_CHECKING:
-    AnyAlgorithm = AlgorithmSettings
-else:
-    AnyAlgorithm = Annotated[
-        functools.reduce(operator.or_, ALGORITHMS.values()), Field(discriminator="name")
-    ]
 
 
 class DataSettings(Section):
@@ -92,7 +85,12 @@ class NetworkSettings(Section):
         basic=True,
     )
     activation: Activation = setting(
-        "tanh", "Activation", "What each hidden unit applies.", basic=True
+        "relu", "Activation", "What each hidden unit applies.", basic=True
+    )
+    max_weights: Count | Auto = setting(
+        "auto",
+        "Most weights",
+        "The most weights that the model may have. By default 100,000, or what your layers take.",
     )
 
 
@@ -100,7 +98,8 @@ class FitnessSettings(Section):
     objective: Objective = setting(
         "log_loss",
         "Objective",
-        "What members are ranked by. Log loss rewards every small gain; accuracy is mostly flat.",
+        "What members are ranked by. Log loss rewards every small gain. Choose another where rare "
+        "classes or some mistakes matter more.",
         basic=True,
     )
     batch_size: Count | Literal["all", "auto"] = setting(
@@ -110,6 +109,40 @@ class FitnessSettings(Section):
         "auto",
         "Weight decay",
         "Half of this, times the sum of squared weights, is added to the loss.",
+    )
+    class_weights: dict[str, Weight] | Literal["balanced"] | None = setting(
+        None,
+        "Class weights",
+        'What a row of each class counts for in the log loss, such as {"fraud": 20}; others count '
+        "1. Balanced weights make all classes count alike.",
+    )
+    costs: dict[str, dict[str, Price]] | None = setting(
+        None,
+        "Costs",
+        "For the objective cost: the price of a prediction, by true class and then by "
+        'predicted, such as {"ill": {"well": 10}}. Other mistakes cost 1.',
+    )
+
+    @model_validator(mode="after")
+    def _costs_go_with_their_objective(self) -> Self:
+        if (self.objective == "cost") != (self.costs is not None):
+            raise SettingsError(
+                {"costs": 'Set costs and the objective "cost" together, or neither.'}
+            )
+        return self
+
+
+class DecisionSettings(Section):
+    positive: str | None = setting(
+        None,
+        "Positive class",
+        "Of two classes, the one that the threshold is for. By default, the rarer.",
+    )
+    threshold: Annotated[float, Field(gt=0, lt=1)] | Literal["validation"] | None = setting(
+        None,
+        "Threshold",
+        "Predict the positive class from this probability up, or choose that on the validation "
+        "rows, for the objective or else for macro F1. With none, the likelier class wins.",
     )
 
 
@@ -148,10 +181,9 @@ class StopSettings(Section):
 class Settings(Section):
     data: DataSettings = Field(title="Data")
     network: NetworkSettings = Field(NetworkSettings(), title="Network")
-    algorithm: AnyAlgorithm = Field(
-        ALGORITHMS[DEFAULT_ALGORITHM](name=DEFAULT_ALGORITHM), title="Algorithm"
-    )
+    algorithm: AnyAlgorithm = Field(DEFAULT_ALGORITHM, title="Algorithm", validate_default=True)
     fitness: FitnessSettings = Field(FitnessSettings(), title="Fitness")
+    decision: DecisionSettings = Field(DecisionSettings(), title="Decision")
     stop: StopSettings = Field(StopSettings(), title="Stop")
     preset: Literal["paper"] | None = setting(
         None,
@@ -164,8 +196,10 @@ class Settings(Section):
         "Choose the model by",
         "The rows on which the network handed over is the best.",
     )
-    refine: Literal[False] = setting(
-        False, "Refine", "Whether gradients polish the result. Every run is pure evolution."
+    refine: bool | Auto = setting(
+        "auto",
+        "Refine",
+        "Whether gradients go on from the evolved network. By default, only the algorithm auto's.",
     )
     seed: int = setting(
         0, "Seed", "One seed gives one model on one machine.", basic=True, ge=0, le=LARGEST_SEED
@@ -176,10 +210,12 @@ class Settings(Section):
     def _start_from_the_preset(cls, given: Any) -> Any:
         if not isinstance(given, dict):
             return given
-        given = merged({"data": {}, "algorithm": {"name": DEFAULT_ALGORITHM}}, given)
-        if isinstance(given["algorithm"], str):
-            given["algorithm"] = {"name": given["algorithm"]}
-        preset, algorithm = given.get("preset"), given["algorithm"]
-        if isinstance(preset, str) and preset in PRESETS and isinstance(algorithm, dict):
-            return merged(preset_values(preset, str(algorithm["name"])), given)
+        preset = given.get("preset")
+        is_preset = isinstance(preset, str) and preset in PRESETS
+        name = PRESETS[str(preset)]["algorithm"] if is_preset else DEFAULT_ALGORITHM
+        if isinstance(given.get("algorithm"), str):
+            given = given | {"algorithm": {"name": given["algorithm"]}}
+        given = merged({"data": {}, "algorithm": {"name": name}}, given)
+        if is_preset and isinstance(given["algorithm"], dict):
+            return merged(preset_values(str(preset), str(given["algorithm"]["name"])), given)
         return given

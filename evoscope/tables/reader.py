@@ -55,7 +55,10 @@ def read_table(source: Any, **options: Any) -> Table:
     notes += left_out_notes({column.name: column.left_out for column in columns if column.left_out})
     found = grid.reading | {"header": layout.header, "skip_rows": layout.skip_rows}
     reading = parse(ReadingSettings, settings.model_dump() | found)
-    return Table(columns, rows + 1, grid.notes + layout.notes + notes, reading, grid.sheets)
+    overrides = settings.model_dump(exclude={"columns"}, exclude_defaults=True)
+    return Table(
+        columns, rows + 1, grid.notes + layout.notes + notes, reading, grid.sheets, overrides
+    )
 
 
 def open_table(
@@ -63,7 +66,7 @@ def open_table(
 ) -> tuple[Grid, Layout]:
     """A source's trimmed cells, and where the table lies among them."""
     if is_file(source):
-        grid = read_grid(_contents(source), settings, expected)
+        grid = read_grid(contents(source), settings, expected)
     else:
         grid = memory_grid(source)
     limits().check_shape(grid.rows - (grid.names is None), len(grid.columns))
@@ -98,7 +101,7 @@ def decimal_hints(grid: Grid, settings: ReadingSettings) -> list[DecimalHint]:
     return [real if i in grid.real_numbers else hint for i in range(len(grid.columns))]
 
 
-def _contents(source: Any) -> bytes:
+def contents(source: Any) -> bytes:
     if isinstance(source, bytes):
         return source
     if not isinstance(source, str | os.PathLike):

@@ -29,6 +29,7 @@ def table_to_bytes(table: Table) -> bytes:
         "notes": table.notes,
         "reading": table.reading.model_dump(),
         "sheets": table.sheets,
+        "overrides": table.overrides,
     }
     arrays = [pa.array(table.row_numbers), *(column.cells for column in table.columns)]
     batch = pa.record_batch(
@@ -62,4 +63,11 @@ def table_from_bytes(data: bytes) -> Table:
         for column, cells in zip(about["columns"], arrays, strict=True)
     ]
     reading = ReadingSettings(**about["reading"])
-    return Table(columns, row_numbers.to_numpy(), about["notes"], reading, about["sheets"])
+    return Table(
+        columns,
+        row_numbers.to_numpy(),
+        about["notes"],
+        reading,
+        about["sheets"],
+        about["overrides"],
+    )

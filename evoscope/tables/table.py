@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -55,6 +56,8 @@ class Table:
     reading: ReadingSettings = field(default_factory=ReadingSettings)
     #: The names of a workbook's sheets.
     sheets: list[str] = field(default_factory=list)
+    #: Those of the file's reading options that the user set.
+    overrides: dict[str, Any] = field(default_factory=dict)
 
     @property
     def rows(self) -> int:

@@ -20,4 +20,4 @@ class Batches:
 
     def rows(self, iteration: int) -> Integers:
         offsets = Random(self._seed, iteration, stream=1).integers(len(self._order), self.size)
-        return self._order[(self._starts + offsets.numpy()) // self.size]
+        return np.asarray(self._order[(self._starts + offsets.numpy()) // self.size])

@@ -22,6 +22,8 @@ class Evolution:
     batches: Batches | None = None
     evaluations: int = 0
     champion: Champion | None = None
+    #: The iterations and evaluations of the run that this one goes on from. Stops count from there.
+    earlier: tuple[int, int] = (0, 0)
 
     def __post_init__(self) -> None:
         # Judging takes at most a tenth of the time, however many rows there are to judge on.

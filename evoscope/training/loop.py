@@ -17,9 +17,10 @@ class Ending(NamedTuple):
 def evolve(
     evolution: Evolution, stop: StopSettings, clock: Clock, recorder: Recorder | None = None
 ) -> Ending:
-    """Iterate until a stop holds. The first population is always scored, so there is always a model."""
-    while True:
+    """Iterate until a stop holds. The first population is always scored, so there is a model."""
+    if evolution.iteration < 0:
         evolution.step()
+    while True:
         accurate = accurate_champion(evolution, stop)
         stopped_by = (
             "accuracy" if accurate else limit_reached(evolution, stop) or clock.stopped_by()
@@ -28,3 +29,4 @@ def evolve(
             recorder.see(evolution, clock.seconds, last=bool(stopped_by))
         if stopped_by:
             return Ending(accurate or evolution.best(), stopped_by)
+        evolution.step()

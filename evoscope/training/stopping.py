@@ -39,15 +39,18 @@ class Clock:
 
 def limit_reached(evolution: Evolution, stop: StopSettings) -> str | None:
     """The name of the limit on work that the run has come to, if any."""
-    if stop.max_iterations and evolution.iteration >= int(stop.max_iterations):
+    iterations, evaluations = (
+        evolution.iteration - evolution.earlier[0],
+        evolution.evaluations - evolution.earlier[1],
+    )
+    if stop.max_iterations and iterations >= int(stop.max_iterations):
         return "max_iterations"
-    if (
-        stop.max_evaluations
-        and evolution.evaluations + evolution.next_evaluations() > stop.max_evaluations
-    ):
+    if stop.max_evaluations and evaluations + evolution.next_evaluations() > stop.max_evaluations:
         return "max_evaluations"
     if stop.patience and evolution.champion:
-        if evolution.iteration - evolution.champion.improved_at >= int(stop.patience):
+        if min(iterations, evolution.iteration - evolution.champion.improved_at) >= int(
+            stop.patience
+        ):
             return "patience"
     return None
 

@@ -69,7 +69,7 @@ def test_names_and_labels_that_hold_html_stay_text(page):
     target, label = "<img src=x onerror=alert(1)>", "<b>薔薇</b> & =SUM(1)"
     rows = "".join(f"{i % 2 + i % 7 / 10},{(label, '<i>lily')[i % 2]}\n" for i in range(60))
     markup = page.locator("main").locator("img, b, i, u")
-    design(page, f"<u>size</u>,{target}\n{rows}".encode("utf-8-sig"), name="<u>.csv")
+    design(page, f"<u>size</u>,{target}\n{rows}".encode(), name="<u>.csv")
     expect(setting(page, "data.target")).to_have_value(target)
     expect(markup).to_have_count(0)
 

@@ -6,8 +6,8 @@ import threading
 from sqlalchemy.exc import DBAPIError
 
 from evoscope.errors import EvoscopeError
-from evoscope.pipeline import run_plan
-from evoscope.planning import Plan, plan_run
+from evoscope.pipeline import Result, run_plan
+from evoscope.planning import plan_run
 from evoscope_app.store import Store, storage_fault
 from evoscope_app.store.jobs import Claim, ClaimLostError
 from evoscope_worker.lease import Lease, StoppingError
@@ -26,9 +26,8 @@ def run_attempt(store: Store, claim: Claim, stopping: threading.Event) -> None:
 def _finish_or_fail(store: Store, claim: Claim, stopping: threading.Event) -> None:
     try:
         with Lease(store.jobs, claim, stopping) as lease:
-            plan = _plan(store, claim)
-            result = run_plan(plan, on_event=lease.record, cancelled=lease.cancelled)
-        store.jobs.finish(claim, result.model, result.report)
+            result = _run(store, claim, lease)
+        store.jobs.finish(claim, result.model, result.report, result.checkpoint)
     except StoppingError:
         pass
     except ClaimLostError:
@@ -38,10 +37,17 @@ def _finish_or_fail(store: Store, claim: Claim, stopping: threading.Event) -> No
         store.jobs.fail(claim, describe_failure(error))
 
 
-def _plan(store: Store, claim: Claim) -> Plan:
-    run, datasets = store.runs(claim.owner).get(claim.run_id), store.datasets(claim.owner)
+def _run(store: Store, claim: Claim, lease: Lease) -> Result:
+    runs, datasets = store.runs(claim.owner), store.datasets(claim.owner)
+    run = runs.get(claim.run_id)
     test_table = datasets.table(run.test_dataset_id) if run.test_dataset_id else None
-    return plan_run(datasets.table(run.dataset_id), run.settings, test_table)
+    plan = plan_run(datasets.table(run.dataset_id), run.settings, test_table)
+    return run_plan(
+        plan,
+        on_event=lease.record,
+        cancelled=lease.cancelled,
+        checkpoint=runs.starting_checkpoint(run),
+    )
 
 
 def describe_failure(error: Exception) -> str:

@@ -1,5 +1,7 @@
 """Refuse a body that is too large: at once by its stated length, or else as it arrives."""
 
+from functools import partial
+
 from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -9,8 +11,6 @@ from evoscope.limits import MEGABYTE, Limits
 
 #: Room for an upload's boundaries and other fields. The reader checks the file's exact size.
 _FORM_BYTES = 100_000
-#: Parsed JSON takes many times its size in memory, so its limit is far below a file's.
-_JSON_MB = 20
 
 
 class BodyLimit:
@@ -22,7 +22,7 @@ class BodyLimit:
             return await self._app(scope, receive, send)
         headers, received = Headers(scope=scope), 0
         is_upload = headers.get("content-type", "").lower().startswith("multipart/form-data")
-        check = self._check_upload if is_upload else _check_json
+        check = partial(self._check, is_upload=is_upload)
 
         async def receive_within_limit() -> Message:
             nonlocal received
@@ -34,15 +34,13 @@ class BodyLimit:
 
         return await self._app(scope, receive_within_limit, send)
 
-    def _check_upload(self, size: int) -> None:
+    def _check(self, size: int, *, is_upload: bool) -> None:
         try:
-            self._limits.check("file_mb", (size - _FORM_BYTES) / MEGABYTE, "The file is")
+            if is_upload:
+                self._limits.check("file_mb", (size - _FORM_BYTES) / MEGABYTE, "The file is")
+            else:
+                self._limits.check(
+                    "json_mb", size / MEGABYTE, "Upload many rows as a file. The body is"
+                )
         except LimitError as error:  # FastAPI lets no other kind of error out of reading a body
             raise HTTPException(413, str(error)) from None
-
-
-def _check_json(size: int) -> None:
-    if size > _JSON_MB * MEGABYTE:
-        raise HTTPException(
-            413, f"The body is more than the limit of {_JSON_MB} MB. Upload many rows as a file."
-        )

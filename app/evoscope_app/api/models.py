@@ -1,6 +1,5 @@
 """Routes that hand a run's model over, or predict with it."""
 
-import sys
 from typing import Annotated, Any, Self
 
 from fastapi import APIRouter, Form, UploadFile
@@ -91,13 +90,8 @@ def predict_file(
 
 def _predict_some(model: Model, rows: list[dict[str, Any]]) -> Predictions:
     """It is an error only if no row can be predicted."""
-    predictions = model.predict_each([{k: _cell(v) for k, v in row.items()} for row in rows])
+    predictions = model.predict_each(rows)
     return predictions.checked() if len(predictions.errors) == len(rows) else predictions
-
-
-def _cell(value: Any) -> Any:
-    """JSON has whole numbers past any double. As text, one gets its row the usual error."""
-    return str(value) if isinstance(value, int) and abs(value) > sys.float_info.max else value
 
 
 def _saved_as(file_name: str) -> dict[str, str]:

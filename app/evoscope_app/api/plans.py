@@ -9,10 +9,10 @@ from evoscope.errors import EvoscopeError, SettingsError
 from evoscope.export import LANGUAGES
 from evoscope.planning import Plan, plan_run
 from evoscope.settings import ReadingSettings, Settings
-from evoscope.settings.algorithms import ALGORITHMS, DEFAULT_ALGORITHM
 from evoscope.settings.options import Group, Option, options, run_groups
 from evoscope.settings.presets import PRESETS, preset_values
 from evoscope.settings.reading import ColumnSettings
+from evoscope.settings.registry import DEFAULT_ALGORITHM, algorithms
 from evoscope_app.api.bodies import Body, GivenSettings, StrictJsonRoute
 from evoscope_app.api.parameters import OwnDatasets
 from evoscope_app.api.refusals import invalid
@@ -99,7 +99,7 @@ def describe_settings() -> Catalogue:
     return Catalogue(
         groups=run_groups(),
         presets={
-            preset: {algorithm: preset_values(preset, algorithm) for algorithm in ALGORITHMS}
+            preset: {algorithm: preset_values(preset, algorithm) for algorithm in algorithms()}
             for preset in PRESETS
         },
         default_algorithm=DEFAULT_ALGORITHM,

@@ -1,10 +1,16 @@
 """Routes that start, show and stop runs."""
 
-from fastapi import APIRouter
+from typing import Any
 
-from evoscope_app.api.bodies import StrictJsonRoute
+from fastapi import APIRouter
+from pydantic import Field
+
+from evoscope.errors import SettingsError
+from evoscope.planning.continuing import continued
+from evoscope_app.api.bodies import Body, StrictJsonRoute
 from evoscope_app.api.parameters import Limit, Offset, OwnDatasets, OwnRuns
 from evoscope_app.api.plans import RunRequest
+from evoscope_app.api.refusals import invalid
 from evoscope_app.store.runs import Run, RunEntry
 
 router = APIRouter(tags=["runs"], route_class=StrictJsonRoute)
@@ -34,3 +40,25 @@ def get_run(run_id: str, runs: OwnRuns) -> Run:
 def cancel_run(run_id: str, runs: OwnRuns) -> Run:
     """Stop a run. One that is running ends a moment later, with its best model so far."""
     return runs.cancel(run_id)
+
+
+class ContinueRequest(Body):
+    stop: dict[str, Any] = Field(
+        {}, description="`StopSettings`, counted from where the run ended."
+    )
+
+
+@router.post("/runs/{run_id}/continue", status_code=202)
+def continue_run(run_id: str, body: ContinueRequest, datasets: OwnDatasets, runs: OwnRuns) -> Run:
+    """Queue a new run that goes on from the last state of a named algorithm's."""
+    run = runs.get(run_id)
+    try:
+        settings = continued(run.settings, body.stop)
+    except SettingsError as error:
+        raise invalid(error, "body") from None
+    request = RunRequest(
+        dataset_id=run.dataset_id, settings=settings, test_dataset_id=run.test_dataset_id
+    )
+    return runs.add(
+        run.dataset_id, request.plan(datasets).settings, run.test_dataset_id, continues=run.id
+    )

@@ -1,5 +1,6 @@
 """The command line. A command's module has a `run`, and is imported only when it is called."""
 
+import keyword
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -11,7 +12,8 @@ from evoscope_app.cli.arguments import parser
 def main(words: Sequence[str] | None = None) -> int:
     arguments = parser().parse_args(words)
     try:
-        import_module(f"evoscope_app.cli.{arguments.command}").run(arguments)
+        module = arguments.command + "_" * keyword.iskeyword(arguments.command)
+        import_module(f"evoscope_app.cli.{module}").run(arguments)
     except BrokenPipeError:  # the reader, such as `head`, has had enough
         sys.stdout = None
         return 0

@@ -41,11 +41,29 @@ def parser() -> argparse.ArgumentParser:
     train = command("train", "Evolve a classifier, and write model.json and report.json.")
     _add_file(train)
     _add_settings(train)
-    train.add_argument("--algorithm", metavar="NAME", help="such as pso, de or ga")
     train.add_argument(
-        "--test-file", type=Path, metavar="FILE", help="test on this instead of on held-back rows"
+        "--algorithm", metavar="NAME", help="such as pso, de or ga; by default, auto"
     )
-    train.add_argument("--out", type=Path, metavar="DIR", required=True)
+    _add_outcome(train)
+
+    go_on = command("continue", "Go on from the last state of a run of a named algorithm.")
+    go_on.add_argument("earlier", type=Path, metavar="DIR", help="what train or continue wrote")
+    _add_file(go_on)
+    _add_settings(go_on, only_stops=True)
+    _add_outcome(go_on)
+
+    race = command("race", "Compare algorithms on the same splits and number of evaluations.")
+    _add_file(race)
+    _add_settings(race)
+    race.add_argument(
+        "--algorithms",
+        default="pso,de,ga",
+        help="names with commas between, or a JSON list of settings",
+    )
+    race.add_argument("--seeds", type=int, metavar="N", help="by default 10, or 1 with folds")
+    race.add_argument("--folds", type=int, metavar="N", help="cross-validate under each seed")
+    race.add_argument("--evaluations", type=int, default=50_000, metavar="N")
+    race.add_argument("--json", action="store_true", help="with the score of each run")
 
     predict = command("predict", "Write a prediction for each row of a file, as CSV.")
     predict.add_argument("model", type=Path, metavar="MODEL.json")
@@ -81,18 +99,26 @@ def _add_file(command: argparse.ArgumentParser, *, columns: bool = True) -> None
             group.add_argument(flag, action="append", default=[], metavar=form, help=about)
 
 
-def _add_settings(command: argparse.ArgumentParser) -> None:
-    command.add_argument("--target", metavar="COLUMN", help="the column to predict")
-    command.add_argument(
-        "--ignore", action="append", metavar="COLUMN", help="keep a column from the network"
-    )
+def _add_settings(command: argparse.ArgumentParser, *, only_stops: bool = False) -> None:
+    if not only_stops:
+        command.add_argument("--target", metavar="COLUMN", help="the column to predict")
+        command.add_argument(
+            "--ignore", action="append", metavar="COLUMN", help="keep a column from the network"
+        )
+        command.add_argument("--seed", type=int, metavar="N")
     command.add_argument("--config", type=Path, metavar="SETTINGS.json")
     command.add_argument(
         "--set",
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="one setting, such as network.hidden=[8,8]; see evoscope settings",
+        help="one setting, such as stop.max_iterations=500; see evoscope settings",
     )
-    command.add_argument("--seed", type=int, metavar="N")
     command.add_argument("--device", default="cpu", help="cpu, cuda, cuda:1 and so on, or auto")
+
+
+def _add_outcome(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--test-file", type=Path, metavar="FILE", help="test on this instead of on held-back rows"
+    )
+    command.add_argument("--out", type=Path, metavar="DIR", required=True)

@@ -44,7 +44,7 @@ def given_settings(arguments: Namespace) -> Any:
         if not isinstance(settings, dict):
             raise EvoscopeError(f"{arguments.config} must hold a JSON object of settings.")
     for path, text in (_pair("--set", pair) for pair in arguments.set):
-        settings = with_value(settings, path, _json_or_text(text))
+        settings = with_value(settings, path, json_or_text(text))
     flags = {
         "target": "data.target",
         "ignore": "data.ignore",
@@ -64,7 +64,7 @@ def _pair(flag: str, text: str, *, last: bool = False) -> tuple[str, str]:
     return key, value
 
 
-def _json_or_text(text: str) -> Any:
+def json_or_text(text: str) -> Any:
     try:
         return json.loads(text)
     except ValueError:

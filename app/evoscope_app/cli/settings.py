@@ -34,16 +34,21 @@ def reference() -> str:
 
 def _table(prefix: str, settings: list[Option]) -> str:
     rows = [
-        f"| `{prefix}{option.name}` | {'required' if option.required else f'`{json.dumps(option.default)}`'} "
+        f"| `{prefix}{option.name}` | {_default(option)} "
         f"| {option.allowed} | {option.help.replace('|', '&#124;')} |\n"
         for option in settings
     ]
     return "".join(["| setting | default | values | meaning |\n| --- | --- | --- | --- |\n", *rows])
 
 
+def _default(option: Option) -> str:
+    return "required" if option.required else f"`{json.dumps(option.default)}`"
+
+
 def _limits() -> str:
     rows = [
-        f"| `EVOSCOPE_MAX_{name.upper()}` | {'' if field.default_factory else f'{field.default:,}'} "
+        f"| `EVOSCOPE_MAX_{name.upper()}` "
+        f"| {'' if field.default_factory else f'{field.default:,}'} "
         f"| {field.description} |\n"
         for name, field in Limits.model_fields.items()
     ]

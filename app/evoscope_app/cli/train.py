@@ -18,7 +18,10 @@ from evoscope_app.cli.output import aligned, tell, write
 
 
 def run(arguments: Namespace) -> None:
-    settings = parse(Settings, given_settings(arguments))
+    train(arguments, parse(Settings, given_settings(arguments)))
+
+
+def train(arguments: Namespace, settings: Settings, checkpoint: bytes | None = None) -> None:
     table = given_table(arguments)
     test_table = arguments.test_file and read_table(arguments.test_file, **given_reading(arguments))
     plan = plan_run(table, settings, test_table)
@@ -29,7 +32,11 @@ def run(arguments: Namespace) -> None:
 
     with _interruption() as interrupted, _progress(plan) as on_event:
         result = run_plan(
-            plan, on_event=on_event, cancelled=interrupted.is_set, device=arguments.device
+            plan,
+            on_event=on_event,
+            cancelled=interrupted.is_set,
+            device=arguments.device,
+            checkpoint=checkpoint,
         )
     result.save(arguments.out)
     report = result.report
@@ -65,11 +72,16 @@ def _progress(plan: Plan) -> Iterator[Any]:
     with tqdm(
         total=int(total) if total else None, disable=None, leave=False, unit=" iterations"
     ) as bar:
+        first: dict[str, int] = {}  # a continued run does not start at 0
 
         def show(event: dict[str, Any]) -> None:
             if event["type"] == "frame":
                 bar.set_postfix_str(f"best {event['best']:.1%}", refresh=False)
-                bar.update(event["iteration"] - bar.n)
+                bar.update(
+                    event["iteration"] - first.setdefault("iteration", event["iteration"]) - bar.n
+                )
+            else:
+                bar.set_description_str(event["title"])
 
         yield None if bar.disable else show
 
@@ -82,6 +94,7 @@ def _summary(report: dict[str, Any]) -> list[str]:
         if (scores := report[part])["rows"]
     ]
     return [
+        *(f"{stage['title']}.\n" for stage in report["stages"]),
         f"Stopped by {report['stopped_by']} after {counted(report['iterations'], 'iteration')}, "
         f"in {report['seconds']:.1f} s.\n\n",
         *aligned([["", "rows", *figures], *rows]),

@@ -84,15 +84,21 @@ class Jobs:
             append(connection, claim.run_id, events)
         return cancelled
 
-    def finish(self, claim: Claim, model: Model, report: dict[str, Any]) -> None:
+    def finish(
+        self, claim: Claim, model: Model, report: dict[str, Any], checkpoint: bytes | None = None
+    ) -> None:
         # A folder for each attempt, so that a late worker cannot overwrite the model that counts.
         folder = f"runs/{claim.run_id}/{claim.attempt}"
         self.blobs.put(key := f"{folder}/model.json", model.to_json().encode())
+        checkpoint_key = None
+        if checkpoint is not None:
+            self.blobs.put(checkpoint_key := f"{folder}/checkpoint.npz", checkpoint)
         try:
             self._end_attempt(
                 claim,
                 "cancelled" if report["stopped_by"] == "cancelled" else "succeeded",
                 model_key=key,
+                checkpoint_key=checkpoint_key,
                 report=report,
                 test_accuracy=report["test"]["accuracy"],
             )

@@ -37,7 +37,9 @@ class RunEntry(_Heading):
 
 class Run(_Heading):
     test_dataset_id: str | None
-    #: Resolved: nothing in them is "auto".
+    #: The run that this one goes on from.
+    continues: str | None
+    #: Resolved, but for what the algorithm `auto` has yet to try. The report has them all.
     settings: dict[str, Any]
     started_at: datetime | None
     finished_at: datetime | None
@@ -55,9 +57,20 @@ class Runs:
     models: Cache[Model]
     owner: str
 
-    def add(self, dataset_id: str, settings: Settings, test_dataset_id: str | None = None) -> Run:
+    def add(
+        self,
+        dataset_id: str,
+        settings: Settings,
+        test_dataset_id: str | None = None,
+        continues: str | None = None,
+    ) -> Run:
         """Queue a run. The settings are those of a plan that was made from these datasets."""
         run_id = new_id()
+        if continues is not None:
+            checkpoint = self.blobs.get(
+                self._result_key(continues, runs.c.checkpoint_key, "checkpoint")
+            )
+            self.blobs.put(f"runs/{run_id}/start.npz", checkpoint)
         insert = runs.insert().values(
             id=run_id,
             owner=self.owner,
@@ -65,6 +78,7 @@ class Runs:
             status="queued",
             dataset_id=dataset_id,
             test_dataset_id=test_dataset_id,
+            continues=continues,
             settings=settings.model_dump(mode="json"),
             created_at=now(),
         )
@@ -121,21 +135,24 @@ class Runs:
         return Batch(found, ended=finished and not found)
 
     def model_file(self, run_id: str) -> bytes:
-        return self.blobs.get(self._model_key(run_id))
+        return self.blobs.get(self._result_key(run_id, runs.c.model_key, "model"))
 
     def model(self, run_id: str) -> Model:
-        key = self._model_key(run_id)
+        key = self._result_key(run_id, runs.c.model_key, "model")
         return self.models.get(key, lambda: Model.from_json(self.blobs.get(key)))
 
-    def _model_key(self, run_id: str) -> str:
+    def starting_checkpoint(self, run: Run) -> bytes | None:
+        return self.blobs.get(f"runs/{run.id}/start.npz") if run.continues else None
+
+    def _result_key(self, run_id: str, column: sa.Column[str], result: str) -> str:
         with self.engine.connect() as connection:
-            status, key = self._row(connection, run_id, runs.c.status, runs.c.model_key)
+            status, key = self._row(connection, run_id, runs.c.status, column)
         if key is not None:
             return str(key)
         if status in UNFINISHED:
-            raise ConflictError(f"The run is still {status}, so it has no model yet.")
+            raise ConflictError(f"The run is still {status}, so it has no {result} yet.")
         cause = "failed" if status == "failed" else "was cancelled while no worker had it"
-        raise ConflictError(f"The run {cause}, so it has no model.")
+        raise ConflictError(f"The run {cause}, so it has no {result}.")
 
     def _run(self, connection: sa.Connection, run_id: str) -> Run:
         return Run(**self._row(connection, run_id, *runs.c, _DATASET_NAME)._mapping)

@@ -60,12 +60,15 @@ runs = sa.Table(
     sa.Column("status", sa.String(16), nullable=False),
     sa.Column("dataset_id", sa.ForeignKey("datasets.id", name="runs_dataset_id"), nullable=False),
     sa.Column("test_dataset_id", sa.ForeignKey("datasets.id", name="runs_test_dataset_id")),
+    # The run that this one goes on from. It has its own copy of that one's checkpoint.
+    sa.Column("continues", sa.String(32)),
     sa.Column("created_at", Moment, nullable=False),
     sa.Column("started_at", Moment),
     sa.Column("finished_at", Moment),
     # Copied from the report, so that listing runs reads no report.
     sa.Column("test_accuracy", sa.Double),
     sa.Column("model_key", sa.Text),
+    sa.Column("checkpoint_key", sa.Text),
     sa.Column("error", sa.Text),
     sa.Column("settings", sa.JSON, nullable=False),
     sa.Column("report", sa.JSON(none_as_null=True)),

@@ -1,6 +1,6 @@
 import pytest
 
-from evoscope.settings.algorithms import ALGORITHMS
+from evoscope.settings.registry import algorithms
 from tests.client import problems
 
 SPECIES = {"data": {"target": "species"}}
@@ -18,7 +18,7 @@ def test_a_plan_gives_the_shape_of_the_run(api, iris):
 
 
 @pytest.mark.parametrize("preset", [None, "paper"])
-@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("algorithm", algorithms())
 def test_resolved_settings_give_the_same_plan_again(api, iris, algorithm, preset):
     """A worker plans from the resolved settings, which is all that a run keeps."""
     settings = SPECIES | {"algorithm": {"name": algorithm}, "preset": preset}
@@ -83,7 +83,7 @@ def test_a_deleted_dataset_is_gone_though_its_table_was_cached(api):
 
 def test_the_catalogue_has_all_that_a_form_needs(api):
     catalogue = api.get("/settings").json()
-    assert [g["algorithm"] for g in catalogue["groups"] if g["algorithm"]] == list(ALGORITHMS)
+    assert [g["algorithm"] for g in catalogue["groups"] if g["algorithm"]] == list(algorithms())
     assert catalogue["presets"]["paper"]["de"]["fitness"]["objective"] == "accuracy"
     assert "separator" in [option["name"] for option in catalogue["reading"]]
     assert {"name": "java", "title": "Java", "file_name": "Classifier.java"} in catalogue[

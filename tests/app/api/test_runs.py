@@ -110,3 +110,21 @@ def test_one_seed_gives_one_model_by_rest_and_on_the_command_line(api, tmp_path)
     subprocess.run([*EVOSCOPE, "train", "wine.csv", *options], cwd=tmp_path, check=True)
     api.events(run_id)
     assert api.get(f"/runs/{run_id}/model").content == (tmp_path / "out/model.json").read_bytes()
+
+
+def test_a_continued_run_equals_one_longer_run(api, iris):
+    def ended(run_id):
+        return [e["iteration"] for e in api.events(run_id) if e["type"] == "frame"], run_id
+
+    _, first = ended(api.start(iris, algorithm={"name": "de"}, stop={"max_iterations": 20}))
+    answer = api.post(f"/runs/{first}/continue", json={"stop": {"max_iterations": 20}})
+    iterations, second = ended(answer.json()["id"])
+    _, whole = ended(api.start(iris, algorithm={"name": "de"}, stop={"max_iterations": 40}))
+    assert (answer.status_code, answer.json()["continues"]) == (202, first)
+    assert iterations == list(range(20, 41))
+    assert api.get(f"/runs/{second}/model").content == api.get(f"/runs/{whole}/model").content
+    refusal = api.post(f"/runs/{first}/continue", json={"stop": {"max_iterations": 0}})
+    assert (refusal.status_code, refusal.json()["detail"][0]["field"]) == (
+        422,
+        "stop.max_iterations",
+    )

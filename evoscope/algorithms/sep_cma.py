@@ -1,0 +1,74 @@
+"""Separable CMA-ES (Ros and Hansen, 2008): CMA-ES with a diagonal covariance."""
+
+import math
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+
+from evoscope.algorithms.algorithm import Space
+from evoscope.algorithms.random import Random
+from evoscope.algorithms.strategy import Cloud, Strategy
+from evoscope.fitness import Scored
+from evoscope.settings.algorithms import SepCmaSettings
+
+
+@dataclass
+class Search(Cloud):
+    sigma: Tensor
+    variance: Tensor
+    #: The evolution paths of the step size and of the variances.
+    sigma_path: Tensor
+    path: Tensor
+    iteration: int = 0
+
+
+class SepCma(Strategy[SepCmaSettings, Search]):
+    def __init__(self, settings: SepCmaSettings, space: Space) -> None:
+        super().__init__(settings, space)
+        n, parents = space.genes, self.population // 2
+        weights = math.log(parents + 0.5) - torch.arange(1, parents + 1).to(space.bounds).log()
+        self.weights = weights / weights.sum()
+        self.mu = mu = 1 / float(self.weights.square().sum())  # the effective number of parents
+        self.c_sigma = (mu + 2) / (n + mu + 3)
+        self.damping = 1 + 2 * max(0, math.sqrt((mu - 1) / (n + 1)) - 1) + self.c_sigma
+        self.c_path = 4 / (n + 4)
+        full = 2 / (mu * (n + 2**0.5) ** 2) + (1 - 1 / mu) * min(
+            1, (2 * mu - 1) / ((n + 2) ** 2 + mu)
+        )
+        self.c_variance = min(
+            1, full * (n + 2) / 3
+        )  # with n variances, not n * n, it may learn faster
+        self.expected_norm = math.sqrt(n) * (1 - 1 / (4 * n) + 1 / (21 * n * n))
+
+    def init(self, first: Scored, random: Random) -> Search:
+        mean = first.best_genome()[0]
+        sigma, path = mean.new_tensor(self.settings.sigma), torch.zeros_like(mean)
+        return Search(
+            first, mean, mean.new_zeros(0), sigma, self.space.bounds.square(), path, path.clone()
+        )
+
+    def ask(self, search: Search, random: Random) -> Tensor:
+        search.noise = random.normal(self.population, self.space.genes)
+        return torch.addcmul(search.mean, search.noise, search.sigma * search.variance.sqrt())
+
+    def tell(self, search: Search, scored: Scored) -> None:
+        search.samples, search.iteration = scored, search.iteration + 1
+        chosen = search.noise.index_select(0, scored.cost.argsort(stable=True)[: len(self.weights)])
+        z = self.weights @ chosen
+        step = z * search.variance.sqrt()
+        search.mean.addcmul_(step, search.sigma)
+
+        search.sigma_path.mul_(1 - self.c_sigma).add_(z, alpha=self._gain(self.c_sigma))
+        length = search.sigma_path.norm() / self.expected_norm
+        settled = math.sqrt(1 - (1 - self.c_sigma) ** (2 * search.iteration))
+        steady = length / settled < 1.4 + 2 / (self.space.genes + 1)
+        search.path.mul_(1 - self.c_path).add_(step * steady, alpha=self._gain(self.c_path))
+
+        rank_mu = search.variance * (self.weights @ chosen.square_())
+        search.variance.lerp_(rank_mu.lerp_(search.path.square(), 1 / self.mu), self.c_variance)
+        search.sigma *= torch.exp(self.c_sigma / self.damping * (length - 1))
+
+    def _gain(self, rate: float) -> float:
+        """What keeps a path standard normal where selection is random."""
+        return math.sqrt(rate * (2 - rate) * self.mu)

@@ -1,0 +1,75 @@
+"""What evolution strategies share: they draw each population afresh around a mean."""
+
+import math
+from dataclasses import dataclass
+from typing import TypeVar
+
+import torch
+from torch import Tensor
+
+from evoscope.algorithms.algorithm import Algorithm, SettingsT
+from evoscope.fitness import Scored
+
+
+@dataclass
+class Cloud:
+    samples: Scored
+    mean: Tensor
+    #: The standard normal numbers behind the samples.
+    noise: Tensor
+
+
+CloudT = TypeVar("CloudT", bound=Cloud)
+
+
+class Strategy(Algorithm[SettingsT, CloudT]):
+    """No score outlives its iteration, so mini-batches cost a strategy nothing extra."""
+
+    def members(self, cloud: CloudT) -> Scored:
+        return cloud.samples
+
+    def leader(self, cloud: CloudT) -> Tensor:
+        return cloud.mean[None]
+
+    def center(self, cloud: CloudT) -> Tensor:
+        return cloud.mean[None]
+
+
+def mirrored(mean: Tensor, noise: Tensor, deviation: Tensor) -> Tensor:
+    """mean + noise, then mean - noise."""
+    samples = noise.new_empty(2, *noise.shape)
+    torch.addcmul(mean, noise, deviation, out=samples[0])
+    torch.addcmul(mean, noise, deviation, value=-1, out=samples[1])
+    return samples.flatten(0, 1)
+
+
+def centered_ranks(cost: Tensor) -> Tensor:
+    """From 0.5 for the best to -0.5 for the worst. Ties share a rank, and so steer nothing."""
+    ordered = cost.sort().values
+    doubled = torch.searchsorted(ordered, cost) + torch.searchsorted(ordered, cost, right=True) - 1
+    return 0.5 - doubled.float() / (2 * (len(cost) - 1))
+
+
+def annealed(iteration: int, horizon: int) -> float:
+    """Half a cosine, from 1 down to a twentieth at the horizon."""
+    return 0.05 + 0.95 * (1 + math.cos(math.pi * min(iteration / horizon, 1))) / 2
+
+
+@dataclass
+class Adam:
+    """Kingma and Ba (2015), with their constants."""
+
+    first: Tensor
+    second: Tensor
+    steps: int = 0
+
+    @classmethod
+    def at(cls, point: Tensor) -> "Adam":
+        return cls(torch.zeros_like(point), torch.zeros_like(point))
+
+    def direction(self, gradient: Tensor) -> Tensor:
+        self.steps += 1
+        self.first.lerp_(gradient, 1 - 0.9)
+        self.second.lerp_(gradient.square(), 1 - 0.999)
+        size = (self.second / (1 - 0.999**self.steps)).sqrt_().add_(1e-8)
+        return (self.first / (1 - 0.9**self.steps)).div_(size)

@@ -1,0 +1,40 @@
+"""What a run leaves, and its folder."""
+
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Self
+
+from evoscope.errors import ModelError, quoted
+from evoscope.model import Model
+
+
+@dataclass(frozen=True)
+class Result:
+    model: Model
+    report: dict[str, Any] = field(repr=False)
+    #: The evolution's last state, from which a run of a named algorithm can go on.
+    checkpoint: bytes | None = field(repr=False)
+
+    def save(self, folder: str | os.PathLike[str]) -> None:
+        """Write `model.json`, `report.json` and, if there is one, `checkpoint.npz`."""
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        self.model.save(Path(folder, "model.json"))
+        text = json.dumps(self.report, indent=2, ensure_ascii=False)
+        Path(folder, "report.json").write_text(text + "\n", encoding="utf-8")
+        Path(folder, "checkpoint.npz").unlink(missing_ok=True)  # never leave another run's
+        if self.checkpoint is not None:
+            Path(folder, "checkpoint.npz").write_bytes(self.checkpoint)
+
+    @classmethod
+    def load(cls, folder: str | os.PathLike[str]) -> Self:
+        model, checkpoint = Model.load(Path(folder, "model.json")), Path(folder, "checkpoint.npz")
+        try:
+            report = json.loads(Path(folder, "report.json").read_bytes())
+            report["settings"]
+        except (OSError, ValueError, KeyError, TypeError):
+            raise ModelError(
+                f"The report.json in {quoted(os.fspath(folder), 300)} is missing or damaged."
+            ) from None
+        return cls(model, report, checkpoint.read_bytes() if checkpoint.exists() else None)

@@ -1,0 +1,72 @@
+"""A plan's rows as arrays, and the fitness and the evolution that its settings describe."""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+import torch
+
+from evoscope.algorithms import Optimizer
+from evoscope.arrays import Floats, Integers
+from evoscope.fitness import Fitness, Goal
+from evoscope.fitness.backend import Task
+from evoscope.fitness.fitness import OwnObjective
+from evoscope.network import Shape
+from evoscope.planning import Plan, Rows
+from evoscope.training.batches import Batches
+from evoscope.training.evolution import Evolution
+
+#: A counted figure is flat almost everywhere, so this much log loss is added to guide evolution.
+_GUIDE = 2.0
+
+
+class Problem:
+    """The training rows, then the validation rows. It never sees a test row."""
+
+    def __init__(
+        self, plan: Plan, device: torch.device, objective: OwnObjective | None = None
+    ) -> None:
+        self.plan, self.settings, self.device = plan, plan.evolving, device
+        self.objective = objective or self.settings.fitness.objective
+        train, validation = plan.train, plan.validation
+        index, self.labels = (
+            np.append(train.index, validation.index),
+            np.append(train.labels, validation.labels),
+        )
+        self.inputs: Floats = np.ascontiguousarray(
+            Rows(train.features, train.values, index, self.labels).inputs()
+        )
+        self.train, self.validation = slice(len(train)), slice(len(train), None)
+        self.is_validated = self.settings.choose_by == "validation" and len(validation) > 0
+
+    @cached_property
+    def goal(self) -> Goal:
+        is_guided = isinstance(self.objective, str) and self.objective not in (
+            "log_loss",
+            "accuracy",
+        )
+        return Goal(self.objective, _GUIDE * is_guided, float(self.settings.fitness.weight_decay))
+
+    def task(self, shape: Shape, inputs: Floats, labels: Integers) -> Task:
+        return Task(shape, inputs, labels, self.plan.stakes.guide_weights, self.plan.stakes.prices)
+
+    def fitness(self, rows: slice, goal: Goal, shape: Shape | None = None) -> Fitness:
+        return Fitness(
+            self.task(shape or self.plan.shape, self.inputs[rows], self.labels[rows]),
+            goal,
+            self.device,
+        )
+
+    def judge(self, shape: Shape | None = None) -> Fitness:
+        """Scores networks on the rows that choose the model."""
+        if self.is_validated:
+            return self.fitness(self.validation, replace(self.goal, weight_decay=0), shape)
+        return self.fitness(self.train, self.goal, shape)
+
+    def evolution(self) -> Evolution:
+        settings, batches = self.settings, None
+        if isinstance(size := settings.fitness.batch_size, int) and size < len(self.plan.train):
+            batches = Batches(self.plan.train.labels, size, settings.seed)
+        bounds = self.plan.shape.initial_bounds()
+        optimizer = Optimizer(settings.algorithm, bounds, seed=settings.seed, device=self.device)
+        return Evolution(optimizer, self.fitness(self.train, self.goal), self.judge(), batches)

@@ -1,0 +1,30 @@
+"""Algorithms with dice that a test has loaded."""
+
+import torch
+
+from evoscope.algorithms import Optimizer, Random, Scored
+
+
+class Loaded(Random):
+    """Gives the listed answers to each kind of draw, in order."""
+
+    def __init__(self, **answers):
+        super().__init__(0)
+        for draw, values in answers.items():
+            setattr(self, draw, lambda *_, values=iter(values): torch.tensor(next(values)))
+
+
+def scored(genomes, costs):
+    cost = torch.tensor(costs, dtype=torch.float64)
+    return Scored(torch.as_tensor(genomes, dtype=torch.float32), cost, torch.zeros_like(cost))
+
+
+def started(name, genomes, costs, **settings):
+    """An algorithm, and its state after a first population."""
+    settings = {"name": name, "population": len(genomes)} | settings
+    algorithm = Optimizer(settings, [1.0] * len(genomes[0])).algorithm
+    return algorithm, algorithm.init(scored(genomes, costs), Random(0))
+
+
+def assert_near(tensor, expected):
+    torch.testing.assert_close(tensor.double(), torch.tensor(expected).double(), atol=1e-5, rtol=0)

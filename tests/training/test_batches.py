@@ -1,0 +1,16 @@
+import numpy as np
+
+from evoscope.training.batches import Batches
+
+LABELS = np.random.default_rng(0).permutation([0] * 980 + [1] * 20)
+
+
+def test_each_batch_has_the_classes_in_proportion():
+    batches = Batches(LABELS, 100, seed=0)
+    assert {LABELS[batches.rows(iteration)].sum() for iteration in range(50)} == {2}
+
+
+def test_every_row_is_as_likely_as_any_other():
+    batches = Batches(LABELS, 300, seed=0)
+    counts = np.bincount(np.concatenate([batches.rows(iteration) for iteration in range(2_000)]))
+    assert 500 < counts.min() < counts.max() < 700
