@@ -44,9 +44,7 @@ def median_seconds(work, *arguments):
 
 
 def kernel_and_reference():
-    print(
-        f"{THREADS} threads, {LANES} floats a register; tanh, log loss. The reference has all cores.\n"
-    )
+    print(f"{THREADS} threads, {LANES} floats a register; tanh, log loss.\n")
     print("| rows | layers | members | reference, ms | kernel, ms | ratio |")
     print("| ---: | --- | ---: | ---: | ---: | ---: |")
     for rows, sizes, members in WORKLOADS:
@@ -56,7 +54,8 @@ def kernel_and_reference():
         torch.testing.assert_close(fused(genomes).cost, reference(genomes).cost, rtol=1e-4, atol=0)
         ours, theirs = median_seconds(fused, genomes), median_seconds(reference, genomes)
         print(
-            f"| {rows:,} | {task.shape} | {members} | {theirs * 1e3:.2f} | {ours * 1e3:.2f} | {theirs / ours:.1f}x |"
+            f"| {rows:,} | {task.shape} | {members} | {theirs * 1e3:.2f} "
+            f"| {ours * 1e3:.2f} | {theirs / ours:.1f}x |"
         )
 
 
@@ -86,13 +85,12 @@ def slowest_of(count, workload, iterations):
 
 
 def alone_and_together():
-    print(
-        "\n| PSO run | alone, s | the slower of two at once, s | ratio |\n| --- | ---: | ---: | ---: |"
-    )
+    print("\n| PSO run | alone, s | two at once, s | ratio |\n| --- | ---: | ---: | ---: |")
     for workload, iterations in [(WORKLOADS[1], 5_000), (WORKLOADS[3], 500)]:
         alone, together = slowest_of(1, workload, iterations), slowest_of(2, workload, iterations)
         print(
-            f"| {Shape(workload[1])}, {iterations:,} iterations | {alone:.2f} | {together:.2f} | {together / alone:.2f}x |"
+            f"| {Shape(workload[1])}, {iterations:,} iterations "
+            f"| {alone:.2f} | {together:.2f} | {together / alone:.2f}x |"
         )
 
 

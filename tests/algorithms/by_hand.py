@@ -1,5 +1,7 @@
 """Algorithms with dice that a test has loaded."""
 
+from unittest.mock import Mock
+
 import torch
 
 from evoscope.algorithms import Optimizer, Random, Scored
@@ -11,7 +13,7 @@ class Loaded(Random):
     def __init__(self, **answers):
         super().__init__(0)
         for draw, values in answers.items():
-            setattr(self, draw, lambda *_, values=iter(values): torch.tensor(next(values)))
+            setattr(self, draw, Mock(side_effect=[torch.tensor(value) for value in values]))
 
 
 def scored(genomes, costs):

@@ -23,7 +23,7 @@ def test_an_edit_to_a_callee_in_another_file_is_not_missed(tmp_path):
     )
 
     def answer(number):
-        source = f"from evoscope.compiled.cache import routine\n@routine\ndef number():\n    return {number}"
+        source = f"import numba\n@numba.njit\ndef number():\n    return {number}"
         (tmp_path / "callee.py").write_text(source)
         return python("-B", "caller.py", cwd=tmp_path).split()
 

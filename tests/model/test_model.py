@@ -21,7 +21,8 @@ def test_a_saved_model_predicts_the_same_with_no_torch_or_numba(model, tmp_path)
     model.save(path := tmp_path / "model.json")
     row = {"x": 1.5, "y": None, "colour": "RED", "income": "30000"}
     code = (
-        f"import sys; from evoscope import Model; model = Model.load({str(path)!r}); model.export('java');"
+        f"import sys; from evoscope import Model; model = Model.load({str(path)!r});"
+        "model.export('java');"
         f"print(model.predict_proba({row}).tolist(), {{'torch', 'numba'}} & set(sys.modules))"
     )
     printed = subprocess.run(

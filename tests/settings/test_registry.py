@@ -1,4 +1,3 @@
-import json
 import os
 import subprocess
 import sys
@@ -52,8 +51,8 @@ def test_an_entry_point_adds_an_algorithm_to_the_form_and_the_api(tmp_path):
 
 
 def test_a_plug_in_may_be_imported_before_evoscope(tmp_path):
-    code = "import climbing, json; from evoscope.settings.registry import *; print(json.dumps([*algorithms()]))"
-    assert json.loads(python(code, install(tmp_path)).stdout)[-1] == "climber"
+    code = "import climbing; from evoscope.settings.registry import *; print(*algorithms())"
+    assert python(code, install(tmp_path)).stdout.split()[-1] == "climber"
 
 
 def test_a_broken_plug_in_is_named_and_the_rest_go_on(tmp_path):
