@@ -4,7 +4,7 @@
 
 Every model gets the same columns and the same stratified 75/25 splits. A `manifest.json` in the
 folder may name each file's target, as [{"file": ..., "target": a name, or a position from 1}].
-Without one, the suggested target is used.
+Without one, the suggested target is used. `--only search,mlp` measures a 30 s design search.
 """
 
 import argparse
@@ -24,7 +24,7 @@ from sklearn.neural_network import MLPClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
-from evoscope import EvoClassifier, read_table
+from evoscope import EvoClassifier, SearchClassifier, read_table
 from evoscope.pipeline import warm_up
 from evoscope.settings.registry import algorithms
 from evoscope.tables.target import classes_of, suggest_target
@@ -37,6 +37,8 @@ PEERS = {
 
 
 def classifier(name, seed):
+    if name == "search":
+        return SearchClassifier(max_seconds=30, random_state=seed)
     if name not in PEERS:
         return EvoClassifier(name, random_state=seed)
     numbers = make_pipeline(SimpleImputer(strategy="median"), StandardScaler())

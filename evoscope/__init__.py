@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from evoscope.errors import EvoscopeError
-    from evoscope.estimators import EvoClassifier
+    from evoscope.estimators import EvoClassifier, SearchClassifier
     from evoscope.model import Model
-    from evoscope.pipeline import Result, continue_run, race, train
+    from evoscope.pipeline import Result, continue_run, race, search_design, train
     from evoscope.tables import read_table
 
 __all__ = [
@@ -18,9 +18,11 @@ __all__ = [
     "EvoscopeError",
     "Model",
     "Result",
+    "SearchClassifier",
     "continue_run",
     "race",
     "read_table",
+    "search_design",
     "train",
 ]
 
@@ -32,6 +34,8 @@ _MODULES = {
     "continue_run": "pipeline",
     "race": "pipeline",
     "read_table": "tables",
+    "SearchClassifier": "estimators",
+    "search_design": "pipeline",
     "train": "pipeline",
 }
 

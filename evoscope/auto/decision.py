@@ -5,16 +5,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
 from evoscope.arrays import Floats
-from evoscope.auto.lessons import MOST_HELD_OUT, Outcome, logits_on
+from evoscope.auto.lessons import Outcome
 from evoscope.auto.offsets import tune_offsets
-from evoscope.auto.stage import Stage
 from evoscope.export import Decision
 from evoscope.fitness import Goal
 from evoscope.planning import Plan
 from evoscope.training.problem import Problem
+from evoscope.training.stage import Stage
 
 
 def decision_rule(
@@ -32,9 +30,8 @@ def decision_rule(
     if outcome:
         rows, outputs = outcome.rows, outcome.logits
     else:
-        rows = np.arange(len(problem.labels))[problem.validation]
-        rows = rows[:: len(rows) // MOST_HELD_OUT + 1]
-        outputs = logits_on(problem, stage.shape, stage.genome, rows)
+        rows = problem.folds()[0].held_out
+        outputs = problem.logits(stage.shape, stage.genome, rows)
     goal = Goal("macro_f1" if problem.objective == "log_loss" else problem.objective)
     offsets = tune_offsets(
         problem, goal, outputs, problem.labels[rows], calibrated=outcome is not None

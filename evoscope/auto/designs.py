@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evoscope.auto.lessons import MOST_HELD_OUT, Design, Fold
 from evoscope.gradient import Recipe
 from evoscope.network import Shape
 from evoscope.planning.choices import narrowed, weight_decay
+from evoscope.training.material import Fold
 from evoscope.training.problem import Problem
+from evoscope.training.pupil import Design
 
-#: Work is weights times rows trained on. One core does roughly 10^10 of it a second.
 _WORK_A_ROW, _LEAST_WORK, _MOST_WORK = 2.5e7, 1e10, 3e11
 #: Folds are added until about this many rows are held out, so that luck does not pick the design.
 _HELD_OUT = 1_500
@@ -28,9 +28,7 @@ class Syllabus:
     work: float
 
     def most_steps(self, design: Design) -> int:
-        return int(
-            np.clip(self.work / (design.shape.genes * design.recipe.batch_size), 100, 30_000)
-        )
+        return int(np.clip(self.work / design.work_a_step, 100, 30_000))
 
 
 def syllabus(problem: Problem, *, search: bool) -> Syllabus:
@@ -49,26 +47,6 @@ def syllabus(problem: Problem, *, search: bool) -> Syllabus:
         for shape in shapes
         for decay in decays
     ]
-    folds = _folds(problem, many=search)
+    folds = problem.folds(_HELD_OUT if search else 0)
     work = np.clip(_WORK_A_ROW * rows, _LEAST_WORK, _MOST_WORK)
     return Syllabus(designs, folds, work / (6 * len(folds) + 3))
-
-
-def _folds(problem: Problem, *, many: bool) -> list[Fold]:
-    everything = np.arange(len(problem.labels))
-    train, validation = everything[problem.train], everything[problem.validation]
-    shuffled = np.random.default_rng(problem.settings.seed).permutation(train)
-    by_class = shuffled[np.argsort(problem.labels[shuffled], kind="stable")]
-    held_out = [validation] * (len(validation) > 0)
-    # Random folds would cut through groups, or look into the future.
-    if not held_out or (many and problem.settings.data.split_by == "class"):
-        for part in range(min(5, len(train))):
-            if not held_out or (many and sum(map(len, held_out)) < _HELD_OUT):
-                held_out.append(by_class[part::5])
-    return [
-        Fold(
-            np.setdiff1d(everything, rows, assume_unique=True),
-            rows[:: len(rows) // MOST_HELD_OUT + 1],
-        )
-        for rows in held_out
-    ]

@@ -1,75 +1,18 @@
-"""Train networks by gradients, and find how long to by the rows that they do not see."""
+"""Train a design on folds, and find how long to by the rows that they hold out."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-import torch
 
-from evoscope.arrays import Doubles, Floats, Integers
-from evoscope.fitness.backend import Task
-from evoscope.fitness.reference import logits
-from evoscope.gradient import Recipe, Trainer
-from evoscope.network import Shape
-from evoscope.training.problem import Problem
+from evoscope.arrays import Floats, Integers
+from evoscope.training.material import Fold, Material
+from evoscope.training.pupil import Design, Pupil
 from evoscope.training.stopping import Clock
 
-#: The clock is looked at after this many multiplications: a hundredth of a second or so.
-_WORK_BETWEEN_LOOKS = 100_000_000
 #: Training ends when this many looks at the held-out rows, each 1.4 times as late, found no gain.
 _PATIENCE = 4
-#: More held-out rows than this would only take longer to tell the same.
-MOST_HELD_OUT = 20_000
-
-
-@dataclass(frozen=True)
-class Design:
-    shape: Shape
-    recipe: Recipe
-
-
-@dataclass(frozen=True)
-class Fold:
-    """Rows of a `Problem`, by their places."""
-
-    train: Integers
-    held_out: Integers
-
-
-class Pupil:
-    """One network, which goes through its rows again and again in a new order."""
-
-    def __init__(
-        self,
-        problem: Problem,
-        design: Design,
-        rows: Integers,
-        key: Sequence[int],
-        start: Floats | None,
-    ) -> None:
-        self._random = np.random.default_rng([problem.settings.seed, *key])
-        if start is None:
-            bounds = design.shape.initial_bounds()
-            start = self._random.uniform(-bounds, bounds).astype(np.float32)
-        task = Task(design.shape, problem.inputs, problem.labels, problem.plan.stakes.class_weights)
-        self.trainer = Trainer(task, start, design.recipe)
-        self._rows, self._waiting = rows, rows[:0]
-        self._steps_between_looks = math.ceil(
-            _WORK_BETWEEN_LOOKS / (design.shape.genes * design.recipe.batch_size)
-        )
-
-    def learn_until(self, steps: int, clock: Clock) -> None:
-        while self.trainer.steps < steps and not clock.stopped_by():
-            count = (
-                min(steps - self.trainer.steps, self._steps_between_looks)
-                * self.trainer.recipe.batch_size
-            )
-            if count > len(self._waiting):
-                rounds = np.tile(self._rows, (math.ceil(count / len(self._rows)), 1))
-                self._waiting = np.append(self._waiting, self._random.permuted(rounds, axis=1))
-            self.trainer.train(self._waiting[:count])
-            self._waiting = self._waiting[count:]
 
 
 @dataclass(frozen=True)
@@ -88,7 +31,7 @@ class Outcome:
 
 
 def try_design(
-    problem: Problem,
+    material: Material,
     design: Design,
     folds: list[Fold],
     most_steps: int,
@@ -97,43 +40,28 @@ def try_design(
 ) -> Outcome:
     """Only the first fold may begin at `start`, which has learnt from the others' held-out rows."""
     pupils = [
-        Pupil(problem, design, fold.train, (0, i), None if i else start)
+        Pupil(material, design, fold.train, (0, i), None if i else start)
         for i, fold in enumerate(folds)
     ]
     rows = np.concatenate([fold.held_out for fold in folds])
-    labels = problem.labels[rows]
-    outcomes: list[Outcome] = []
+    since_best: list[Outcome] = []
     for steps in _looks(most_steps):
-        for pupil in pupils:
+        parts = []
+        for pupil, fold in zip(pupils, folds, strict=True):
             pupil.learn_until(steps, clock)
-        genomes = [pupil.trainer.average for pupil in pupils]
-        outputs = np.concatenate(
-            [
-                logits_on(problem, design.shape, g, f.held_out)
-                for g, f in zip(genomes, folds, strict=True)
-            ]
+            parts.append(material.logits(design.shape, pupil.trainer.average, fold.held_out))
+        logits = np.concatenate(parts)
+        outcome = Outcome(
+            design, steps, material.brier(logits, rows), pupils[0].trainer.average, rows, logits
         )
-        error = _brier(outputs, labels, problem.plan.stakes.class_weights[labels])
-        if not outcomes or error < outcomes[0].error:
-            outcomes.clear()
-        outcomes.append(Outcome(design, steps, error, genomes[0], rows, outputs))
-        if len(outcomes) > _PATIENCE or clock.stopped_by():
+        if since_best and outcome.error < since_best[0].error:
+            since_best.clear()
+        since_best.append(outcome)
+        if len(since_best) > _PATIENCE or clock.stopped_by():
             break
-    return outcomes[0]
-
-
-def logits_on(problem: Problem, shape: Shape, genome: Floats, rows: Integers) -> Floats:
-    inputs = torch.from_numpy(problem.inputs[rows].T)
-    return logits(shape, torch.from_numpy(genome)[None], inputs)[0].T.numpy()
+    return since_best[0]
 
 
 def _looks(most_steps: int) -> Iterator[int]:
     count = max(0, int(2 * math.log2(most_steps / 24)))
     return (round(most_steps / 2 ** (back / 2)) for back in range(count, -1, -1))
-
-
-def _brier(outputs: Floats, labels: Integers, weights: Doubles) -> float:
-    errors = torch.from_numpy(outputs).softmax(1).numpy()
-    errors[np.arange(len(labels)), labels] -= 1
-    error = float(np.average(np.square(errors).sum(1), weights=weights))
-    return error if math.isfinite(error) else math.inf

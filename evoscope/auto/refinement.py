@@ -1,7 +1,6 @@
 """The stages that use gradients: refining, which may try several designs, and the refit."""
 
 import math
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import torch
@@ -9,12 +8,13 @@ import torch
 from evoscope.arrays import Floats
 from evoscope.auto.designs import syllabus
 from evoscope.auto.ensemble import merge, widened
-from evoscope.auto.lessons import Design, Outcome, Pupil, try_design
-from evoscope.auto.stage import Stage
-from evoscope.compiled.threads import THREADS
+from evoscope.auto.lessons import Outcome, try_design
+from evoscope.compiled.threads import side_by_side
 from evoscope.errors import counted
 from evoscope.fitness import Goal
 from evoscope.training.problem import Problem
+from evoscope.training.pupil import Design, Pupil
+from evoscope.training.stage import Stage
 from evoscope.training.stopping import Clock
 
 
@@ -30,8 +30,7 @@ def refine(
         start = evolved.genome if may_inherit and design.shape == evolved.shape else None
         return try_design(problem, design, plan.folds, plan.most_steps(design), start, clock)
 
-    with _threads() as pool:
-        outcomes = list(pool.map(attempt, plan.designs[::-1]))  # the slow ones first
+    outcomes = side_by_side(attempt, plan.designs[::-1])  # the slow ones first
     best = min(outcomes, key=_handicapped)
     shape, decay = best.design.shape, best.design.recipe.weight_decay
     title = f"Trained {shape} with Adam for {best.steps:,} steps, with weight decay {decay:g}"
@@ -65,8 +64,7 @@ def refit(problem: Problem, evolved: Stage, outcome: Outcome, clock: Clock) -> S
         pupil.learn_until(round(1.2 * outcome.steps), clock)  # as many rounds as a fold had
         return pupil.trainer.average
 
-    with _threads() as pool:
-        shape, genome = merge(design.shape, list(pool.map(learn, range(members))))
+    shape, genome = merge(design.shape, side_by_side(learn, range(members)))
     if clock.stopped_by() or not np.isfinite(genome).all():
         return None
     title = f"Refitted {counted(members, 'network')} on all rows but the test rows"
@@ -84,7 +82,3 @@ def _loss(problem: Problem, stage: Stage) -> float:
     rows = problem.validation if len(problem.plan.validation) else problem.train
     genome = torch.from_numpy(stage.genome)[None].to(problem.device)
     return float(problem.fitness(rows, Goal(), stage.shape)(genome).cost)
-
-
-def _threads() -> ThreadPoolExecutor:
-    return ThreadPoolExecutor(THREADS, initializer=torch.set_num_threads, initargs=(1,))

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from evoscope.auto.decision import decision_rule
 from evoscope.auto.refinement import refine, refit
-from evoscope.auto.stage import Stage
 from evoscope.training.problem import Problem
+from evoscope.training.stage import Stage
 from evoscope.training.stopping import Clock
 
 

@@ -1,7 +1,6 @@
 """exp, log and the activations on vectors. Each is within 2e-6 of the true one, and keeps a NaN."""
 
 import math
-from typing import get_args
 
 from evoscope.arrays import Floats
 from evoscope.compiled.cache import inlined, routine
@@ -19,10 +18,10 @@ from evoscope.compiled.vectors import (
     store,
     where,
 )
-from evoscope.settings.run import Activation
 
 #: Kernels take an activation by its place here, since Numba cannot cache one given as a function.
-ACTIVATIONS = get_args(Activation)
+#: The places are compiled in, so they stand in a file that the cache's digest covers.
+ACTIVATIONS = ("tanh", "logistic", "linear", "relu", "elu")
 TANH, LOGISTIC, RELU, ELU = map(ACTIVATIONS.index, ("tanh", "logistic", "relu", "elu"))
 
 _LOG_2 = math.log(2)

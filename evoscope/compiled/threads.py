@@ -8,14 +8,17 @@ cores.
 
 import functools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 import torch
 from numba import config, types
 from numba.extending import intrinsic
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 #: The cores that this process may use. The variable NUMBA_NUM_THREADS lowers it.
 THREADS: int = config.NUMBA_NUM_THREADS
@@ -44,6 +47,12 @@ def share(work: Callable[[int], None], threads: int) -> None:
         for other in others:
             if not other.cancel():
                 other.result()
+
+
+def side_by_side(work: Callable[[T], R], items: Iterable[T]) -> list[R]:
+    """`work` for each item, on all cores. It should spend its time in kernels."""
+    with ThreadPoolExecutor(THREADS, initializer=torch.set_num_threads, initargs=(1,)) as pool:
+        return list(pool.map(work, items))
 
 
 @functools.cache

@@ -1,5 +1,6 @@
 """The scikit-learn interface."""
 
 from evoscope.estimators.evo import EvoClassifier
+from evoscope.estimators.search import SearchClassifier
 
-__all__ = ["EvoClassifier"]
+__all__ = ["EvoClassifier", "SearchClassifier"]

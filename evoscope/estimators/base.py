@@ -1,8 +1,9 @@
 """What the estimators share: from scikit-learn's arrays to a table, and from a Model back."""
 
 import warnings
+from collections.abc import Mapping
 from numbers import Integral
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +21,9 @@ from evoscope.arrays import Doubles
 from evoscope.errors import quoted
 from evoscope.features.sources import Source
 from evoscope.model import Model, Predictions
+from evoscope.pipeline.fit import Fit
+from evoscope.planning import Prepared
+from evoscope.settings import with_value
 from evoscope.tables import Column, Table, read_table
 from evoscope.tables.categories import Categories
 from evoscope.tables.cells import MISSING_AMONG_NUMBERS
@@ -27,9 +31,15 @@ from evoscope.tables.formats.memory import as_arrow, named_columns, numbered
 from evoscope.tables.grid import as_cells, text_cells
 from evoscope.tables.layout import distinct_names
 
+SHARED_SETTINGS = {
+    "on_missing": "data.on_missing",
+    "input_transform": "data.transform",
+    "validation_fraction": "data.validation_fraction",
+}
+
 
 class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
-    """A subclass trains on `_table(X, y)`, whose last column is the target, and sets `model_`."""
+    """A subclass trains on `_table(X, y)`, whose last column is the target."""
 
     model_: Model
 
@@ -45,10 +55,27 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         tags.input_tags.allow_nan = tags.input_tags.string = True
         return tags
 
-    def _seed(self) -> int:
-        if isinstance(self.random_state, Integral):
-            return int(self.random_state)
-        return int(check_random_state(self.random_state).randint(2**31))
+    def _settings(self, table: Table, paths: Mapping[str, str]) -> dict[str, Any]:
+        """Settings from the shared parameters, and from those that `paths` has the setting of."""
+        seed = self.random_state
+        seed = int(seed if isinstance(seed, Integral) else check_random_state(seed).randint(2**31))
+        settings = {
+            "data": {"target": table.names[-1], "test_fraction": 0, "split_seed": seed},
+            "seed": seed,
+        }
+        for parameter, path in {**SHARED_SETTINGS, **paths}.items():
+            settings = with_value(settings, path, getattr(self, parameter))
+        return settings
+
+    def _keep(self, fitted: Fit, plan: Prepared) -> Self:
+        self.model_, self.n_iter_, self.stopped_by_ = (
+            fitted.model,
+            fitted.iterations,
+            fitted.stopped_by,
+        )
+        self.settings_, self.notes_ = fitted.settings.model_dump(mode="json"), plan.notes
+        self.stages_ = [stage.title for stage in fitted.stages]
+        return self
 
     def _table(self, X: Any, y: Any) -> Table:
         if y is None:

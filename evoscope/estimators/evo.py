@@ -11,7 +11,7 @@ from evoscope.pipeline.devices import find_device
 from evoscope.pipeline.fit import fit
 from evoscope.pipeline.warm_up import warm_up
 from evoscope.planning import plan_run
-from evoscope.settings import parse, with_value
+from evoscope.settings import parse
 from evoscope.settings.algorithms import AlgorithmSettings
 from evoscope.settings.presets import merged
 from evoscope.training.problem import Problem
@@ -26,9 +26,6 @@ SETTINGS = {
     "weight_decay": "fitness.weight_decay",
     "refine": "refine",
     "threshold": "decision.threshold",
-    "on_missing": "data.on_missing",
-    "input_transform": "data.transform",
-    "validation_fraction": "data.validation_fraction",
     "max_iterations": "stop.max_iterations",
     "max_evaluations": "stop.max_evaluations",
     "max_seconds": "stop.max_seconds",
@@ -109,25 +106,19 @@ class EvoClassifier(TableClassifier):
         self.random_state = random_state
 
     def fit(self, X: Any, y: Any) -> Self:
+        preparing = Clock()
         table = self._table(X, y)
-        plan = plan_run(table, self._settings(target=table.names[-1]))
+        plan = plan_run(table, merged(self._settings(table, SETTINGS), self._translated()))
+        spent = preparing.seconds  # max_seconds covers all of `fit` but compiling
         warm_up(gradients=bool(plan.settings.refine))
-        clock = Clock(plan.settings.stop.max_seconds)
+        clock = Clock.after(spent, plan.settings.stop.max_seconds)
         own_objective = self.objective if callable(self.objective) else None
-        fitted = fit(Problem(plan, find_device(str(self.device)), own_objective), clock)
-        self.model_, self.n_iter_, self.stopped_by_ = (
-            fitted.model,
-            fitted.evolution.iteration,
-            fitted.stopped_by,
-        )
-        self.settings_, self.notes_ = fitted.settings.model_dump(mode="json"), plan.notes
-        self.stages_ = [stage.title for stage in fitted.stages]
-        return self
+        fitted, _ = fit(Problem(plan, find_device(str(self.device)), own_objective), clock)
+        return self._keep(fitted, plan)
 
-    def _settings(self, target: str) -> Any:
-        seed = self._seed()
-        settings = {
-            "data": {"target": target, "test_fraction": 0, "split_seed": seed},
+    def _translated(self) -> dict[str, Any]:
+        """The settings whose parameters take more forms than JSON has."""
+        return {
             "algorithm": self._algorithm(),
             "fitness": {
                 "objective": "log_loss" if callable(self.objective) else self.objective,
@@ -135,11 +126,7 @@ class EvoClassifier(TableClassifier):
                 "costs": _by_label(self._costs()),
             },
             "decision": {"positive": None if self.positive is None else label_text(self.positive)},
-            "seed": seed,
         }
-        for parameter, path in SETTINGS.items():
-            settings = with_value(settings, path, getattr(self, parameter))
-        return settings
 
     def _algorithm(self) -> Any:
         given, changes = (

@@ -1,8 +1,6 @@
 """One network and its optimizer's state."""
 
-from dataclasses import dataclass
 from itertools import pairwise
-from typing import Literal
 
 import numpy as np
 
@@ -12,18 +10,7 @@ from evoscope.compiled.tiles import EXTRA_VECTORS
 from evoscope.compiled.vectors import WIDTH, aligned_zeros
 from evoscope.fitness.backend import Task
 from evoscope.gradient.kernel import AVERAGE, GENOME, OPTIMIZERS, TURNED, descend
-
-
-@dataclass(frozen=True)
-class Recipe:
-    optimizer: Literal["sgd", "rmsprop", "adam"] = "adam"
-    learning_rate: float = 0.001
-    #: The squared error is that of the probabilities, as a mean over the classes.
-    loss: Literal["cross_entropy", "squared_error"] = "cross_entropy"
-    batch_size: int = 64
-    weight_decay: float = 0.0
-    #: `Trainer.average` looks back over about this share of the steps taken.
-    averaging: float = 0.2
+from evoscope.gradient.recipe import Recipe
 
 
 class Trainer:

@@ -3,6 +3,16 @@
 from evoscope.pipeline.races import race
 from evoscope.pipeline.result import Result
 from evoscope.pipeline.run import continue_run, run_plan, train
+from evoscope.pipeline.searches import run_search, search_design
 from evoscope.pipeline.warm_up import warm_up
 
-__all__ = ["Result", "continue_run", "race", "run_plan", "train", "warm_up"]
+__all__ = [
+    "Result",
+    "continue_run",
+    "race",
+    "run_plan",
+    "run_search",
+    "search_design",
+    "train",
+    "warm_up",
+]

@@ -4,19 +4,23 @@ from dataclasses import dataclass
 
 import torch
 
-from evoscope.auto import Stage, stages_after
+from evoscope.auto import stages_after
 from evoscope.compiled.threads import one_torch_thread
 from evoscope.errors import counted
 from evoscope.model import Model
 from evoscope.network import Network
-from evoscope.planning import Plan
-from evoscope.settings import Settings
+from evoscope.planning import Prepared
+from evoscope.settings.section import Section
 from evoscope.training.checkpoint import restore_checkpoint
 from evoscope.training.evolution import Evolution
 from evoscope.training.frames import Listener, Recorder
 from evoscope.training.loop import evolve
 from evoscope.training.problem import Problem
+from evoscope.training.stage import Stage
 from evoscope.training.stopping import Clock
+
+#: After one of these stops, no more training is wanted.
+_FINAL = ("accuracy", "cancelled", "max_seconds")
 
 
 @dataclass(frozen=True)
@@ -25,8 +29,9 @@ class Fit:
     stages: list[Stage]
     model: Model
     #: With what the algorithm `auto` chose filled in.
-    settings: Settings
-    evolution: Evolution
+    settings: Section
+    iterations: int
+    evaluations: int
     seconds: float
     stopped_by: str
 
@@ -36,7 +41,7 @@ def fit(
     clock: Clock,
     listener: Listener | None = None,
     checkpoint: bytes | None = None,
-) -> Fit:
+) -> tuple[Fit, Evolution]:
     """Evolve a network, afresh or from a checkpoint, and take it through the later stages."""
     plan, settings = problem.plan, problem.settings
 
@@ -58,11 +63,7 @@ def fit(
         evolved = Stage(
             title, plan.shape, champion.genome.cpu().numpy(), float(settings.fitness.weight_decay)
         )
-        refine = bool(settings.refine) and stopped_by not in (
-            "accuracy",
-            "cancelled",
-            "max_seconds",
-        )
+        refine = bool(settings.refine) and stopped_by not in _FINAL
         stages = stages_after(evolved, problem, clock, announce, gradients=refine)
     stopped_by = (refine and clock.stopped_by()) or stopped_by
     last = stages[-1]
@@ -71,12 +72,15 @@ def fit(
         "fitness": plan.settings.fitness.filled(weight_decay=last.weight_decay),
     }
     settings = plan.settings.model_copy(update=chosen)
-    return Fit(stages, as_model(plan, last), settings, evolution, clock.seconds, stopped_by)
+    counts = evolution.iteration, evolution.evaluations
+    return Fit(
+        stages, as_model(plan, last), settings, *counts, clock.seconds, stopped_by
+    ), evolution
 
 
-def as_model(plan: Plan, stage: Stage) -> Model:
+def as_model(plan: Prepared, stage: Stage) -> Model:
     return Model(
-        target=plan.settings.data.target,
+        target=plan.data.target,
         classes=plan.classes,
         features=plan.features,
         network=Network.from_genome(stage.shape, stage.genome),

@@ -120,8 +120,8 @@ def _shifted(settings: Settings, shift: int) -> Settings:
 
 
 def _run(plan: Plan, figure: str, device: str) -> tuple[float, int]:
-    fitted = fit(Problem(plan, find_device(device)), Clock())
-    return scores_on(fitted.model, plan.test)[0][figure], fitted.evolution.evaluations
+    fitted, _ = fit(Problem(plan, find_device(device)), Clock())
+    return scores_on(fitted.model, plan.test)[0][figure], fitted.evaluations
 
 
 def _name(given: Any, settings: Settings) -> str:

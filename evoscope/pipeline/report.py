@@ -10,20 +10,20 @@ from evoscope.evaluation.scores import score
 from evoscope.evaluation.verdict import verdict
 from evoscope.model import Model
 from evoscope.pipeline.fit import Fit, as_model
-from evoscope.planning import Plan, Rows
+from evoscope.planning import Prepared, Rows
 from evoscope.planning.leaks import repeated_note, repeated_rows
 
 Report = dict[str, Any]
 
 
-def make_report(plan: Plan, fit: Fit) -> Report:
+def make_report(plan: Prepared, fit: Fit) -> Report:
     repeated, shape = repeated_rows(plan.train, plan.test), fit.model.network.shape
     report: Report = {
         "verdict": "No rows were held back, so there is no telling how it does on new ones.",
         "notes": plan.notes + repeated_note(repeated, plan.test),
         "settings": fit.settings.model_dump(mode="json"),
-        "iterations": fit.evolution.iteration,
-        "evaluations": fit.evolution.evaluations,
+        "iterations": fit.iterations,
+        "evaluations": fit.evaluations,
         "seconds": round(fit.seconds, 3),
         "stopped_by": fit.stopped_by,
         "classes": plan.classes,
@@ -57,7 +57,7 @@ def scores_on(
     return scores.model_dump(mode="json"), chosen
 
 
-def _score_stages(report: Report, plan: Plan, fit: Fit) -> Integers:
+def _score_stages(report: Report, plan: Prepared, fit: Fit) -> Integers:
     """The validation scores are those of the last stage that has not learnt from those rows."""
     report["stages"] = []
     for stage in fit.stages:
@@ -76,8 +76,8 @@ def _score_stages(report: Report, plan: Plan, fit: Fit) -> Integers:
     return chosen
 
 
-def _compare(report: Report, plan: Plan, part: str, rows: Rows, chosen: Integers) -> None:
-    inputs, classes = plan.shape.sizes[0], len(plan.classes)
+def _compare(report: Report, plan: Prepared, part: str, rows: Rows, chosen: Integers) -> None:
+    inputs, classes = plan.inputs, len(plan.classes)
     fitted = plan.train.sample(max(2_000, baselines.MOST_WORK // (inputs * max(classes, 10))))
     if len(fitted) < len(plan.train):
         report["notes"].append(
@@ -99,7 +99,8 @@ def _compare(report: Report, plan: Plan, part: str, rows: Rows, chosen: Integers
         right.append(answers == rows.labels)
     commonest = plan.classes[rivals["majority"][0].argmax()]
     report["verdict"], ahead = verdict(part, chosen == rows.labels, right[0], right[1], commonest)
-    if (figure := plan.settings.fitness.objective) in ("balanced_accuracy", "macro_f1", "mcc"):
+    figure = report["settings"].get("fitness", {}).get("objective")
+    if figure in ("balanced_accuracy", "macro_f1", "mcc"):
         ours, theirs = report[part][figure], report["baselines"]["logistic_regression"][figure]
         report["verdict"] += (
             f" On its objective, {figure}, it gets {ours:.3f} and logistic regression {theirs:.3f}."

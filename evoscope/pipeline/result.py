@@ -17,6 +17,15 @@ class Result:
     #: The evolution's last state, from which a run of a named algorithm can go on.
     checkpoint: bytes | None = field(repr=False)
 
+    @classmethod
+    def of(cls, model: Model, report: dict[str, Any], checkpoint: bytes | None = None) -> Self:
+        """The model takes its test accuracy along, for its exports to state."""
+        return cls(
+            model.model_copy(update={"test_accuracy": report["test"]["accuracy"]}),
+            report,
+            checkpoint,
+        )
+
     def save(self, folder: str | os.PathLike[str]) -> None:
         """Write `model.json`, `report.json` and, if there is one, `checkpoint.npz`."""
         Path(folder).mkdir(parents=True, exist_ok=True)

@@ -51,11 +51,10 @@ def run_plan(
     warm_up(gradients=bool(plan.settings.refine))
     clock = Clock(plan.settings.stop.max_seconds, cancelled)
     problem = Problem(plan, find_device(device))
-    fitted = fit(problem, clock, on_event, checkpoint)
-    report = make_report(plan, fitted)
-    model = fitted.model.model_copy(update={"test_accuracy": report["test"]["accuracy"]})
+    fitted, evolution = fit(problem, clock, on_event, checkpoint)
     is_named = plan.settings.algorithm.name != "auto"
-    return Result(model, report, save_checkpoint(fitted.evolution, problem) if is_named else None)
+    last_state = save_checkpoint(evolution, problem) if is_named else None
+    return Result.of(fitted.model, make_report(plan, fitted), last_state)
 
 
 def checkpoint_of(result: Result) -> bytes:

@@ -6,7 +6,7 @@ import numpy as np
 
 from evoscope.arrays import Integers
 from evoscope.errors import EvoscopeError
-from evoscope.planning.plan import groups_of
+from evoscope.planning.prepared import groups_of
 from evoscope.settings.run import DataSettings
 from evoscope.tables import Table
 from evoscope.tables.target import classes_of

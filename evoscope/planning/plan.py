@@ -1,51 +1,31 @@
-"""From a table and settings to a plan."""
+"""From a table and a run's settings to a plan."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from evoscope.arrays import Integers
-from evoscope.errors import EvoscopeError, SettingsError, counted, listed, quoted
-from evoscope.features import CategoryFeature, Feature
-from evoscope.features.fitting import fit_features
-from evoscope.features.splits import Split, split_rows
 from evoscope.network import Shape
 from evoscope.planning.choices import Size, resolve
-from evoscope.planning.leaks import giveaway_notes
 from evoscope.planning.memory import check_memory
-from evoscope.planning.rows import Rows
-from evoscope.planning.separate_test import read_test_rows
+from evoscope.planning.prepared import Prepared, prepare
 from evoscope.planning.stakes import Stakes, stakes_of
 from evoscope.settings import Settings, parse
-from evoscope.settings.run import DataSettings
-from evoscope.tables import Column, Table
-from evoscope.tables.target import classes_of, target_notes
+from evoscope.tables import Table
 
 
 @dataclass(frozen=True)
-class Plan:
+class Plan(Prepared):
     #: With "auto" replaced by a value, but for what the algorithm `auto` tries out as it runs.
     settings: Settings
     #: The settings that evolution runs with: a named algorithm, and no "auto".
     evolving: Settings
-    classes: list[str]
-    features: list[Feature]
-    #: The options that the table's file was read with.
-    reading: dict[str, Any]
     #: The network that evolves.
     shape: Shape
     stakes: Stakes
-    train: Rows
-    validation: Rows
-    test: Rows
-    #: Classes that only a separate test file has. Their labels follow those of `classes`.
-    unknown_classes: list[str]
     #: An estimate of the run's memory, in bytes.
     memory: int
-    notes: list[str]
 
 
 def plan_run(
@@ -55,146 +35,19 @@ def plan_run(
     *,
     test_rows: Integers | None = None,
 ) -> Plan:
-    """Split the rows, fit the features and settle every setting, or raise a `SettingsError`.
-
-    A `test_table`, or chosen `test_rows` of this table, take the place of `data.test_fraction`.
-    """
+    """Split the rows, fit the features and settle every setting, or raise a `SettingsError`."""
     settings = parse(Settings, settings)
-    with _blame("data.target"):
-        target = table[settings.data.target]
-        classes = classes_of(table, target)
-    changes: dict[str, Any] = {"target": target.name}
-    if test_table or test_rows is not None:
-        changes["test_fraction"] = 0.0
-    data = settings.data.model_copy(update=changes)
-    notes = [*table.notes, *target_notes(table, target, classes)]
-
-    columns = _input_columns(table, data)
-    split = _split(table, classes.codes, data, test_rows)
-    split = _handle_gaps(split, columns, data, notes)
-    _check_classes(split, classes.codes, classes.names, data, notes)
-    features = fit_features(columns, split.train, data, notes)
-    values = [
-        feature.read(column.cells) if isinstance(feature, CategoryFeature) else column.numbers
-        for feature, column in zip(features, columns, strict=True)
-    ]
-    train, validation, test = (Rows(features, values, rows, classes.codes[rows]) for rows in split)
-    notes += giveaway_notes(train)
-    unknown_classes: list[str] = []
-    if test_table:
-        with _blame("test_table", "In the test file: "):
-            test, unknown_classes = read_test_rows(test_table, features, target, classes, notes)
-
-    counts = np.bincount(train.labels, minlength=len(classes.names))
-    stakes = stakes_of(settings, classes.names, counts, len(validation))
-    size = Size(sum(feature.width for feature in features), counts, len(validation))
-    settings, evolving, shape = resolve(settings.model_copy(update={"data": data}), size)
+    prepared = prepare(table, settings.data, test_table, test_rows)
+    counts = np.bincount(prepared.train.labels, minlength=len(prepared.classes))
+    stakes = stakes_of(settings, prepared.classes, counts, len(prepared.validation))
+    size = Size(prepared.inputs, counts, len(prepared.validation))
+    settings, evolving, shape = resolve(settings.model_copy(update={"data": prepared.data}), size)
+    memory = check_memory(shape, int(evolving.algorithm.population), prepared.rows)
     return Plan(
+        **vars(prepared),
         settings=settings,
         evolving=evolving,
-        classes=classes.names,
-        features=features,
-        reading=table.overrides,
         shape=shape,
         stakes=stakes,
-        train=train,
-        validation=validation,
-        test=test,
-        unknown_classes=unknown_classes,
-        memory=check_memory(evolving, shape, len(train) + len(validation) + len(test)),
-        notes=notes,
+        memory=memory,
     )
-
-
-@contextmanager
-def _blame(field: str, prefix: str = "") -> Iterator[None]:
-    """Put an error beside the setting that caused it."""
-    try:
-        yield
-    except EvoscopeError as error:
-        raise SettingsError({field: f"{prefix}{error}"}) from None
-
-
-def _input_columns(table: Table, data: DataSettings) -> list[Column]:
-    with _blame("data.ignore"):
-        others = {data.target} | {table[name].name for name in data.ignore}
-    if data.group is not None:
-        with _blame("data.group"):
-            others.add(table[data.group].name)
-    if columns := [c for c in table.columns if c.name not in others and not c.left_out]:
-        return columns
-    reasons = [
-        f"{quoted(c.name)} ({c.left_out or 'you set it aside'})"
-        for c in table.columns
-        if c.name != data.target
-    ]
-    why = (
-        f"Left out: {listed(reasons, 3)}."
-        if reasons
-        else "The table has only that one: is the separator right?"
-    )
-    raise SettingsError(
-        {"data.ignore": f"No column is left to predict {quoted(data.target)} from. {why}"}
-    )
-
-
-def _split(table: Table, labels: Integers, data: DataSettings, test_rows: Integers | None) -> Split:
-    if test_rows is None:
-        return split_rows(labels, data, groups_of(table, data))
-    others = labels.copy()
-    others[test_rows] = -1
-    return split_rows(others, data, groups_of(table, data))._replace(test=test_rows)
-
-
-def groups_of(table: Table, data: DataSettings) -> Integers | None:
-    if data.group is None:
-        return None
-    groups = table[data.group].categories
-    if len(groups.names) < 3 or table[data.group].name == data.target:
-        problem = (
-            f"{quoted(data.group)} cannot be the group column: it must differ from the target "
-            "and have at least 3 groups."
-        )
-        raise SettingsError({"data.group": problem})
-    return np.where(groups.codes < 0, len(groups.names) + np.arange(table.rows), groups.codes)
-
-
-def _handle_gaps(
-    split: Split, columns: list[Column], data: DataSettings, notes: list[str]
-) -> Split:
-    has_gap, filled = np.zeros(len(columns[0].cells), bool), 0
-    for column in columns:
-        gaps = column.gaps
-        has_gap |= gaps
-        filled += int(gaps.sum()) * (column.kind == "number")
-    if data.on_missing == "drop" and (dropped := int(has_gap[split.train].sum())):
-        notes.append(f"Dropped {counted(dropped, 'training row')} with a missing value.")
-        return split._replace(train=split.train[~has_gap[split.train]])
-    if filled:
-        way = "mean" if data.on_missing == "mean" else "median"
-        notes.append(f"Filled {counted(filled, 'missing number')} with the training rows' {way}.")
-    return split
-
-
-def _check_classes(
-    split: Split, labels: Integers, names: list[str], data: DataSettings, notes: list[str]
-) -> None:
-    counts = np.bincount(labels[split.train], minlength=len(names))
-    if np.count_nonzero(counts) < 2:
-        if data.on_missing == "drop":
-            cause = {
-                "data.on_missing": "Dropping rows with gaps leaves fewer than two classes to "
-                "train on. Fill the gaps instead."
-            }
-        else:
-            cause = {
-                "data.split_by": f"Splitting by {data.split_by} leaves only one class to "
-                "train on. Split by class instead."
-            }
-        raise SettingsError(cause)
-    if absent := [quoted(names[i]) for i in np.flatnonzero(counts == 0)]:
-        notes.append(f"No training row is {listed(absent, joiner='or')}, so that cannot be learnt.")
-    if rare := [quoted(names[i]) for i in np.flatnonzero((counts > 0) & (counts < 3))]:
-        notes.append(
-            f"Fewer than three training rows each are too few to learn {listed(rare)} well."
-        )

@@ -8,6 +8,7 @@ from typing import Any
 from evoscope.errors import listed
 from evoscope.settings.registry import algorithms
 from evoscope.settings.run import Settings
+from evoscope.settings.search import SearchSettings
 from evoscope.settings.section import Section
 
 Schema = dict[str, Any]
@@ -25,6 +26,8 @@ class Option:
     type: str | None
     #: Values that can be picked, such as "tanh", "auto", true or null.
     choices: list[Any]
+    #: The `type` and `choices` of an array's items.
+    each: dict[str, Any] | None
     #: All that is accepted, in words.
     allowed: str
 
@@ -42,8 +45,16 @@ class Group:
 
 def run_groups() -> list[Group]:
     """All settings of a run, in order."""
+    return _groups(Settings)
+
+
+def search_groups() -> list[Group]:
+    return _groups(SearchSettings)
+
+
+def _groups(root: type[Section]) -> list[Group]:
     groups = []
-    for key, field in Settings.model_fields.items():
+    for key, field in root.model_fields.items():
         if key == "algorithm":
             groups += [
                 Group(key, section.title, options(section), name, section.__doc__ or "")
@@ -51,7 +62,7 @@ def run_groups() -> list[Group]:
             ]
         elif isinstance(field.annotation, type) and issubclass(field.annotation, Section):
             groups.append(Group(key, str(field.title), options(field.annotation)))
-    return [*groups, Group("", "Run", options(Settings))]
+    return [*groups, Group("", "Run", options(root))]
 
 
 @functools.cache
@@ -66,6 +77,7 @@ def _option(name: str, schema: Schema) -> Option:
     choices = [choice for form in forms for choice in _choices(form)]
     typed = [form for form in forms if not _choices(form)]
     allowed = [_in_words(form) for form in typed] + [json.dumps(choice) for choice in choices]
+    items = typed[0].get("items") if typed else None
     return Option(
         name=name,
         title=schema["title"],
@@ -75,6 +87,7 @@ def _option(name: str, schema: Schema) -> Option:
         default=schema.get("default"),
         type=typed[0]["type"] if typed else None,
         choices=choices,
+        each=items and {"type": items["type"], "choices": _choices(items)},
         allowed=listed(allowed, most=len(allowed), joiner="or"),
     )
 
@@ -88,7 +101,10 @@ def _choices(form: Schema) -> list[Any]:
 
 def _in_words(form: Schema) -> str:
     if form["type"] == "array":
-        return f"a list in which each is {_in_words(form['items'])}"
+        kind = "[low, high]" if form.get("maxItems") == 2 else "a list"
+        return f"{kind} in which each is {_in_words(form['items'])}"
+    if choices := _choices(form):
+        return listed([json.dumps(choice) for choice in choices], joiner="or")
     if isinstance(values := form.get("additionalProperties"), dict) and "type" in values:
         return f"an object in which each value is {_in_words(values)}"
     noun = {"integer": "a whole number", "number": "a number", "string": "text"}

@@ -1,9 +1,8 @@
-"""A plan's rows as arrays, and the fitness and the evolution that its settings describe."""
+"""The fitness and the evolution that a plan describes."""
 
 from dataclasses import replace
 from functools import cached_property
 
-import numpy as np
 import torch
 
 from evoscope.algorithms import Optimizer
@@ -12,32 +11,23 @@ from evoscope.fitness import Fitness, Goal
 from evoscope.fitness.backend import Task
 from evoscope.fitness.fitness import OwnObjective
 from evoscope.network import Shape
-from evoscope.planning import Plan, Rows
+from evoscope.planning import Plan
 from evoscope.training.batches import Batches
 from evoscope.training.evolution import Evolution
+from evoscope.training.material import Material
 
 #: A counted figure is flat almost everywhere, so this much log loss is added to guide evolution.
 _GUIDE = 2.0
 
 
-class Problem:
-    """The training rows, then the validation rows. It never sees a test row."""
-
+class Problem(Material):
     def __init__(
         self, plan: Plan, device: torch.device, objective: OwnObjective | None = None
     ) -> None:
-        self.plan, self.settings, self.device = plan, plan.evolving, device
+        super().__init__(plan, plan.settings.seed, device, plan.stakes.class_weights)
+        self.plan, self.settings = plan, plan.evolving
         self.objective = objective or self.settings.fitness.objective
-        train, validation = plan.train, plan.validation
-        index, self.labels = (
-            np.append(train.index, validation.index),
-            np.append(train.labels, validation.labels),
-        )
-        self.inputs: Floats = np.ascontiguousarray(
-            Rows(train.features, train.values, index, self.labels).inputs()
-        )
-        self.train, self.validation = slice(len(train)), slice(len(train), None)
-        self.is_validated = self.settings.choose_by == "validation" and len(validation) > 0
+        self.is_validated = self.settings.choose_by == "validation" and len(plan.validation) > 0
 
     @cached_property
     def goal(self) -> Goal:

@@ -27,6 +27,13 @@ class Clock:
     cancelled: Callable[[], bool] | None = None
     started: float = field(default_factory=time.perf_counter)
 
+    @classmethod
+    def after(
+        cls, spent: float, max_seconds: float | None, cancelled: Callable[[], bool] | None = None
+    ) -> "Clock":
+        """A clock on which some seconds have already gone."""
+        return cls(max_seconds, cancelled, time.perf_counter() - spent)
+
     @property
     def seconds(self) -> float:
         return time.perf_counter() - self.started

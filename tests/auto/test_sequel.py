@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from evoscope import read_table, train
-from evoscope.auto import refinement
+from evoscope.compiled import threads
 from evoscope.pipeline import run_plan
 from evoscope.planning import plan_run
 from evoscope.tables.examples import EXAMPLES
@@ -33,7 +33,7 @@ def test_auto_solves_the_spirals_and_says_what_it_did():
 
 def test_a_seed_reproduces_auto_on_any_number_of_threads(monkeypatch):
     first = train(blobs(), AUTO).model
-    monkeypatch.setattr(refinement, "THREADS", 1)
+    monkeypatch.setattr(threads, "THREADS", 1)
     assert train(blobs(), AUTO).model == first != train(blobs(), AUTO | {"seed": 1}).model
 
 

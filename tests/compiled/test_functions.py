@@ -1,3 +1,5 @@
+from typing import get_args
+
 import numpy as np
 import pytest
 import torch
@@ -7,11 +9,12 @@ from evoscope.compiled import functions
 from evoscope.compiled.vectors import WIDTH, load, store
 from evoscope.fitness import reference
 from evoscope.network import activations
+from evoscope.settings.run import Activation
 
 POINTS = np.concatenate([np.linspace(-30, 30, 100 * WIDTH - 3), [-1e30, 1e30, np.nan]])
 
 
-@pytest.mark.parametrize("name", functions.ACTIVATIONS)
+@pytest.mark.parametrize("name", get_args(Activation))
 def test_an_activation_is_the_same_in_every_back_end(name):
     with np.errstate(over="ignore", invalid="ignore"):
         expected = {

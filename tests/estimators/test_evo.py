@@ -10,6 +10,7 @@ from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
 from evoscope import EvoClassifier
+from evoscope.estimators.base import SHARED_SETTINGS
 from evoscope.estimators.evo import SETTINGS
 from evoscope.settings import Settings, parse
 from tests.algorithms.climber import Climber
@@ -30,7 +31,7 @@ def test_each_parameter_has_its_settings_default():
         parse(Settings, {"data": {"target": "y"}}).model_dump(),
         EvoClassifier().get_params(),
     )
-    for parameter, path in SETTINGS.items():
+    for parameter, path in (SHARED_SETTINGS | SETTINGS).items():
         *sections, name = path.split(".")
         assert parameters[parameter] == (defaults[sections[0]] if sections else defaults)[name]
     assert (parameters["algorithm"], parameters["population"]) == tuple(

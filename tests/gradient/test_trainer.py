@@ -1,15 +1,11 @@
 import numpy as np
 import pytest
 import torch
-from torch.nn import functional
 
 from evoscope.compiled.functions import ACTIVATIONS
 from evoscope.fitness.backend import Task
-from evoscope.fitness.reference import logits
-from evoscope.gradient import Recipe, Trainer
+from evoscope.gradient import Recipe, TorchTrainer, Trainer, trainer_for
 from evoscope.network import Shape
-
-OPTIMIZERS = {"sgd": torch.optim.SGD, "rmsprop": torch.optim.RMSprop, "adam": torch.optim.Adam}
 
 
 def sample(shape):
@@ -20,26 +16,9 @@ def sample(shape):
     return task, random.normal(0, 0.5, shape.genes).astype(np.float32), random.permutation(200)
 
 
-def by_autograd(task, start, order, recipe):
-    genome = torch.tensor(start, requires_grad=True)
-    optimizer = OPTIMIZERS[recipe.optimizer](
-        [genome], recipe.learning_rate, weight_decay=recipe.weight_decay
-    )
-    for batch in torch.tensor(order).split(recipe.batch_size):
-        outputs = logits(task.shape, genome[None], torch.tensor(task.inputs)[batch].T)[0].T
-        labels = torch.tensor(task.labels)[batch]
-        losses = functional.cross_entropy(outputs, labels, reduction="none")
-        if recipe.loss == "squared_error":
-            losses = (outputs.softmax(1) - functional.one_hot(labels, 3)).square().mean(1)
-        optimizer.zero_grad()
-        (losses * torch.tensor(task.class_weights)[labels]).mean().backward()
-        optimizer.step()
-    return genome.detach().numpy()
-
-
 @pytest.mark.parametrize("activation", ACTIVATIONS)
 @pytest.mark.parametrize("loss", ["cross_entropy", "squared_error"])
-@pytest.mark.parametrize("optimizer", OPTIMIZERS)
+@pytest.mark.parametrize("optimizer", ["sgd", "rmsprop", "adam"])
 @pytest.mark.parametrize(("hidden", "batch_size"), [((), 1), ((7,), 9), ((11, 2, 6), 150)])
 def test_it_takes_the_steps_of_autograd_and_torch_optim(
     activation, loss, optimizer, hidden, batch_size
@@ -52,9 +31,20 @@ def test_it_takes_the_steps_of_autograd_and_torch_optim(
     trainer = Trainer(task, start, recipe)
     trainer.train(order[:batch_size])
     trainer.train(order[batch_size:])
-    expected = by_autograd(task, start, order, recipe)
-    assert np.abs(expected - start).max() > 1e-3
-    np.testing.assert_allclose(trainer.genome, expected, atol=1e-4)
+    oracle = TorchTrainer(task, start, recipe, torch.device("cpu"))
+    oracle.train(order)
+    assert np.abs(oracle.genome - start).max() > 1e-3
+    np.testing.assert_allclose(
+        [trainer.genome, trainer.average], [oracle.genome, oracle.average], atol=1e-4
+    )
+
+
+def test_a_large_network_goes_to_pytorch():
+    kinds = [
+        type(trainer_for(*sample(Shape((5, w, w, 3)))[:2], Recipe(), torch.device("cpu")))
+        for w in (64, 400)
+    ]
+    assert kinds == [Trainer, TorchTrainer]
 
 
 def test_the_average_over_all_steps_is_their_mean():

@@ -6,8 +6,8 @@ import threading
 from sqlalchemy.exc import DBAPIError
 
 from evoscope.errors import EvoscopeError
-from evoscope.pipeline import Result, run_plan
-from evoscope.planning import plan_run
+from evoscope.pipeline import Result, run_plan, run_search
+from evoscope.planning import plan_run, plan_search
 from evoscope_app.store import Store, storage_fault
 from evoscope_app.store.jobs import Claim, ClaimLostError
 from evoscope_worker.lease import Lease, StoppingError
@@ -41,9 +41,11 @@ def _run(store: Store, claim: Claim, lease: Lease) -> Result:
     runs, datasets = store.runs(claim.owner), store.datasets(claim.owner)
     run = runs.get(claim.run_id)
     test_table = datasets.table(run.test_dataset_id) if run.test_dataset_id else None
-    plan = plan_run(datasets.table(run.dataset_id), run.settings, test_table)
+    given = datasets.table(run.dataset_id), run.settings, test_table
+    if run.kind == "search":
+        return run_search(plan_search(*given), on_event=lease.record, cancelled=lease.cancelled)
     return run_plan(
-        plan,
+        plan_run(*given),
         on_event=lease.record,
         cancelled=lease.cancelled,
         checkpoint=runs.starting_checkpoint(run),

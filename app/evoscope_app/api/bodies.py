@@ -11,9 +11,11 @@ from pydantic_core import from_json
 
 from evoscope.errors import EvoscopeError
 from evoscope.settings import ReadingSettings, Settings, parse
+from evoscope.settings.search import SearchSettings
 from evoscope_app.api.refusals import invalid
 
 GivenSettings = Annotated[Settings, BeforeValidator(partial(parse, Settings))]
+GivenSearchSettings = Annotated[SearchSettings, BeforeValidator(partial(parse, SearchSettings))]
 GivenReading = Annotated[ReadingSettings, BeforeValidator(partial(parse, ReadingSettings))]
 
 

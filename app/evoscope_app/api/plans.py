@@ -1,40 +1,52 @@
 """Routes for setting a run up: which settings there are, and what some would come to."""
 
-from typing import Any, Self
+from collections.abc import Callable
+from typing import Any, Self, TypeVar
 
 from fastapi import APIRouter
 from pydantic import BaseModel
 
 from evoscope.errors import EvoscopeError, SettingsError
 from evoscope.export import LANGUAGES
-from evoscope.planning import Plan, plan_run
+from evoscope.planning import Plan, SearchPlan, plan_run
 from evoscope.settings import ReadingSettings, Settings
-from evoscope.settings.options import Group, Option, options, run_groups
+from evoscope.settings.options import Group, Option, options, run_groups, search_groups
 from evoscope.settings.presets import PRESETS, preset_values
 from evoscope.settings.reading import ColumnSettings
 from evoscope.settings.registry import DEFAULT_ALGORITHM, algorithms
+from evoscope.tables import Table
 from evoscope_app.api.bodies import Body, GivenSettings, StrictJsonRoute
 from evoscope_app.api.parameters import OwnDatasets
 from evoscope_app.api.refusals import invalid
 from evoscope_app.store.datasets import Datasets
 
+P = TypeVar("P")
+
 router = APIRouter(tags=["plans"], route_class=StrictJsonRoute)
 
 
-class RunRequest(Body):
+class DataRequest(Body):
     dataset_id: str
-    settings: GivenSettings
     test_dataset_id: str | None = None
 
-    def plan(self, datasets: Datasets) -> Plan:
+    def planned(
+        self, plan: Callable[[Table, Any, Table | None], P], settings: Any, datasets: Datasets
+    ) -> P:
         table = datasets.table(self.dataset_id)
         test_table = None if self.test_dataset_id is None else datasets.table(self.test_dataset_id)
         try:
-            return plan_run(table, self.settings, test_table)
+            return plan(table, settings, test_table)
         except SettingsError as error:
             if problem := error.problems.get("test_table"):
                 raise invalid(EvoscopeError(problem), "body", "test_dataset_id") from None
             raise invalid(error, "body", "settings") from None
+
+
+class RunRequest(DataRequest):
+    settings: GivenSettings
+
+    def plan(self, datasets: Datasets) -> Plan:
+        return self.planned(plan_run, self.settings, datasets)
 
 
 class RowCounts(BaseModel):
@@ -43,11 +55,7 @@ class RowCounts(BaseModel):
     test: int
 
 
-class PlanSummary(BaseModel):
-    settings: Settings
-    #: The width of each layer, from the inputs to the classes.
-    sizes: list[int]
-    weights: int
+class PreparedSummary(BaseModel):
     classes: list[str]
     features: list[str]
     rows: RowCounts
@@ -56,11 +64,8 @@ class PlanSummary(BaseModel):
     notes: list[str]
 
     @classmethod
-    def of(cls, plan: Plan) -> Self:
+    def of(cls, plan: Plan | SearchPlan, **more: Any) -> Self:
         return cls(
-            settings=plan.settings,
-            sizes=list(plan.shape.sizes),
-            weights=plan.shape.genes,
             classes=plan.classes,
             features=[feature.name for feature in plan.features],
             rows=RowCounts(
@@ -68,7 +73,15 @@ class PlanSummary(BaseModel):
             ),
             memory=plan.memory,
             notes=plan.notes,
+            **{"settings": plan.settings} | more,
         )
+
+
+class PlanSummary(PreparedSummary):
+    settings: Settings
+    #: The width of each layer of the network that evolves, from the inputs to the classes.
+    sizes: list[int]
+    weights: int
 
 
 class LanguageEntry(BaseModel):
@@ -79,6 +92,7 @@ class LanguageEntry(BaseModel):
 
 class Catalogue(BaseModel):
     groups: list[Group]
+    search_groups: list[Group]
     #: The settings that each preset stands for, under each algorithm.
     presets: dict[str, dict[str, dict[str, Any]]]
     default_algorithm: str
@@ -90,7 +104,8 @@ class Catalogue(BaseModel):
 @router.post("/plans")
 def make_plan(body: RunRequest, datasets: OwnDatasets) -> PlanSummary:
     """Check and resolve a run's settings, and start nothing."""
-    return PlanSummary.of(body.plan(datasets))
+    plan = body.plan(datasets)
+    return PlanSummary.of(plan, sizes=plan.shape.sizes, weights=plan.shape.genes)
 
 
 @router.get("/settings")
@@ -98,6 +113,7 @@ def describe_settings() -> Catalogue:
     """Every setting with its default, range and help, from which a form can be built."""
     return Catalogue(
         groups=run_groups(),
+        search_groups=search_groups(),
         presets={
             preset: {algorithm: preset_values(preset, algorithm) for algorithm in algorithms()}
             for preset in PRESETS

@@ -46,6 +46,11 @@ def parser() -> argparse.ArgumentParser:
     )
     _add_outcome(train)
 
+    search = command("search", "Evolve the design of a network that gradients train.")
+    _add_file(search)
+    _add_settings(search)
+    _add_outcome(search)
+
     go_on = command("continue", "Go on from the last state of a run of a named algorithm.")
     go_on.add_argument("earlier", type=Path, metavar="DIR", help="what train or continue wrote")
     _add_file(go_on)
@@ -112,7 +117,7 @@ def _add_settings(command: argparse.ArgumentParser, *, only_stops: bool = False)
         action="append",
         default=[],
         metavar="KEY=VALUE",
-        help="one setting, such as stop.max_iterations=500; see evoscope settings",
+        help="one setting, such as stop.max_seconds=30; see evoscope settings",
     )
     command.add_argument("--device", default="cpu", help="cpu, cuda, cuda:1 and so on, or auto")
 

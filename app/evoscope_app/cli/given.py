@@ -33,6 +33,12 @@ def given_table(arguments: Namespace) -> Table:
     return read_table(given_file(arguments), **given_reading(arguments), columns=columns)
 
 
+def given_test_table(arguments: Namespace) -> Table | None:
+    return (
+        read_table(arguments.test_file, **given_reading(arguments)) if arguments.test_file else None
+    )
+
+
 def given_settings(arguments: Namespace) -> Any:
     """The file's settings, then each --set over them, then the options that have their own flag."""
     settings = {}

@@ -4,7 +4,7 @@ import json
 from argparse import Namespace
 
 from evoscope.limits import Limits
-from evoscope.settings.options import Option, options, run_groups
+from evoscope.settings.options import Option, options, run_groups, search_groups
 from evoscope.settings.reading import ColumnSettings, ReadingSettings
 from evoscope_app.cli.output import write
 
@@ -27,6 +27,8 @@ def reference() -> str:
         if group.algorithm:
             parts.append(f'`algorithm.name` is `"{group.algorithm}"`. {group.about}\n')
         parts.append(_table(f"{group.key}." * bool(group.key), group.options))
+    parts += ["## Design search\n", "A search has `data` and `seed` as a run does, and these.\n"]
+    parts += [_table(f"{g.key}.", g.options) for g in search_groups() if g.key not in ("data", "")]
     parts += ["## Reading a file\n", _table("", options(ReadingSettings))]
     parts += ["For each name in `columns`:\n", _table("", options(ColumnSettings))]
     return "\n".join([*parts, "## Limits\n", _limits()])

@@ -9,6 +9,7 @@ from pydantic import BaseModel
 
 from evoscope.model import Model
 from evoscope.settings import Settings
+from evoscope.settings.search import SearchSettings
 from evoscope_app.store.blobs import Blobs
 from evoscope_app.store.cache import Cache
 from evoscope_app.store.errors import ConflictError, NotFoundError
@@ -22,7 +23,7 @@ _DATASET_NAME = datasets.c.name.label("dataset_name")
 
 class _Heading(BaseModel):
     id: str
-    kind: Literal["evolve"]
+    kind: Literal["evolve", "search"]
     status: Status
     dataset_id: str
     dataset_name: str
@@ -60,7 +61,7 @@ class Runs:
     def add(
         self,
         dataset_id: str,
-        settings: Settings,
+        settings: Settings | SearchSettings,
         test_dataset_id: str | None = None,
         continues: str | None = None,
     ) -> Run:
@@ -74,7 +75,7 @@ class Runs:
         insert = runs.insert().values(
             id=run_id,
             owner=self.owner,
-            kind="evolve",
+            kind="search" if isinstance(settings, SearchSettings) else "evolve",
             status="queued",
             dataset_id=dataset_id,
             test_dataset_id=test_dataset_id,
@@ -112,7 +113,7 @@ class Runs:
                 RunEntry(
                     **row,
                     target=row["settings"]["data"]["target"],
-                    algorithm=row["settings"]["algorithm"]["name"],
+                    algorithm=row["settings"].get("algorithm", {"name": row["kind"]})["name"],
                 )
                 for row in connection.execute(query).mappings()
             ]

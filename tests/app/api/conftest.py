@@ -24,7 +24,7 @@ def iris(api):
 @pytest.fixture(scope="session")
 def finished(api, iris):
     """The id of a run that has succeeded."""
-    run_id = api.start(iris, stop={"max_iterations": 300})
+    run_id = api.start(iris, algorithm={"name": "pso"}, stop={"max_iterations": 300})
     api.events(run_id)
     assert api.run(run_id)["status"] == "succeeded"
     return run_id

@@ -23,7 +23,7 @@ def test_resolved_settings_give_the_same_plan_again(api, iris, algorithm, preset
     """A worker plans from the resolved settings, which is all that a run keeps."""
     settings = SPECIES | {"algorithm": {"name": algorithm}, "preset": preset}
     plan = api.post("/plans", json={"dataset_id": iris, "settings": settings}).json()
-    assert '"auto"' not in str(plan["settings"]).replace("'", '"')
+    assert ("'auto'" in str(plan["settings"])) == (algorithm == "auto")
     again = api.post("/plans", json={"dataset_id": iris, "settings": plan["settings"]})
     assert again.json() == plan
 
