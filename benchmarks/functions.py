@@ -13,27 +13,11 @@ import jax
 import numpy as np
 import optax
 import torch
+from landscapes import FUNCTIONS, GENES, SETTINGS, SHIFT
 
 from evoscope.algorithms import Optimizer
 
-GENES, MEMBERS, EVALUATIONS, BOUND = 30, 64, 32_000, 5.0
-SHIFT = np.linspace(-2, 2, GENES)
-FUNCTIONS = {
-    "sphere": lambda x: (x**2).sum(1),
-    "ellipsoid": lambda x: x**2 @ np.logspace(0, 6, GENES),
-    "rosenbrock": lambda x: (100 * (x[:, 1:] + 1 - (x[:, :-1] + 1) ** 2) ** 2 + x[:, :-1] ** 2).sum(
-        1
-    ),
-    "rastrigin": lambda x: (x**2 + 10 - 10 * np.cos(2 * np.pi * x)).sum(1),
-}
-STEADY = {"sigma": 0.2, "learning_rate": 0.01, "horizon": 10**9}
-SETTINGS = {
-    "shade": {},
-    "cso": {"phi": 0},
-    "openes": STEADY,
-    "pgpe": STEADY,
-    "sep_cma": {"sigma": 0.2},
-}
+MEMBERS, EVALUATIONS, BOUND = 64, 32_000, 5.0
 
 
 class Counted:

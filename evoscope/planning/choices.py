@@ -47,10 +47,10 @@ def resolve(settings: Settings, size: Size) -> tuple[Settings, Settings, Shape]:
     )
     if not is_auto:
         return evolving, evolving, shape
-    kept = {"algorithm": given.filled(population=algorithm.population)}
-    if is_open:
-        kept["network"] = network.model_copy(update={"hidden": settings.network.hidden})  # type: ignore[assignment]
-        kept["fitness"] = fitness.model_copy(update={"weight_decay": settings.fitness.weight_decay})  # type: ignore[assignment]
+    kept: dict[str, object] = {"algorithm": given.filled(population=algorithm.population)}
+    if is_open:  # its later stages try out what the user left open
+        kept["network"] = network.model_copy(update={"hidden": settings.network.hidden})
+        kept["fitness"] = fitness.model_copy(update={"weight_decay": settings.fitness.weight_decay})
     return evolving.model_copy(update=kept), evolving, shape
 
 

@@ -25,28 +25,32 @@ class Judge:
 
     def __call__(self, candidate: Candidate, parent: Candidate | None) -> None:
         """Fill in how the candidate did."""
-        started, design = time.perf_counter(), self.design(candidate)
-        for place, fold in enumerate(self.folds):
-            pupil = Pupil(self.material, design, fold.train, (candidate.number, place))
-            steps = candidate.blueprint.steps(len(fold.train))
-            candidate.errors.append(math.inf)
-            # A network can sit on a plateau for long, so halfway it only has to be near the parent.
-            for until, slack in [(steps // 2, 3.0)] * (place == 0) + [(steps, 1.3)]:
-                pupil.learn_until(until, self.clock)
-                candidate.errors[place] = self.error(design, pupil, fold)
-                if is_hopeless := self._is_hopeless(candidate, parent, slack):
-                    break
-            candidate.work += pupil.trainer.steps * design.work_a_step
-            if place == 0:
-                candidate.genome = pupil.trainer.average
-            is_whole = place == len(self.folds) - 1 and pupil.trainer.steps == steps
-            if not is_whole and (is_hopeless or self.clock.stopped_by()):
+        started = time.perf_counter()
+        for place in range(len(self.folds)):
+            is_trained = self._train_fold(candidate, parent, place)
+            if is_trained and place == len(self.folds) - 1:
+                break
+            if not is_trained or self._is_hopeless(candidate, parent, slack=1.3):
                 candidate.stopped_early = True
                 break
-        candidate.error, candidate.seconds = (
-            self._mean(candidate.errors),
-            time.perf_counter() - started,
-        )
+        candidate.error = self._mean(candidate.errors)
+        candidate.seconds = time.perf_counter() - started
+
+    def _train_fold(self, candidate: Candidate, parent: Candidate | None, place: int) -> bool:
+        """Add the fold's error to the candidate's, and say if all its epochs were trained."""
+        design, fold = self.design(candidate), self.folds[place]
+        pupil = Pupil(self.material, design, fold.train, (candidate.number, place))
+        steps = candidate.blueprint.steps(len(fold.train))
+        for until in (steps // 2, steps) if place == 0 else (steps,):
+            pupil.learn_until(until, self.clock)
+            candidate.errors[place:] = [self.error(design, pupil, fold)]
+            # A network can sit on a plateau for long, so halfway it need only be near its parent.
+            if self._is_hopeless(candidate, parent, slack=3):
+                break
+        candidate.work += pupil.trainer.steps * design.work_a_step
+        if place == 0:
+            candidate.genome = pupil.trainer.average
+        return pupil.trainer.steps == steps
 
     def error(self, design: Design, pupil: Pupil, fold: Fold) -> float:
         """Half the Brier score: with two classes, the mean squared error of a probability.

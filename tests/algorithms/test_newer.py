@@ -5,6 +5,7 @@ import pytest
 import torch
 from scipy import stats
 
+from benchmarks.landscapes import FUNCTIONS, GENES, SETTINGS, SHIFT
 from evoscope.algorithms import Optimizer, Random
 from evoscope.algorithms.shade import positive_cauchy, successful_means
 from evoscope.algorithms.strategy import Adam, centered_ranks
@@ -72,35 +73,25 @@ def test_pgpe_widens_where_wide_samples_did_well():
     assert_near(search.sigma, [1 + 1 / 15, 1 - 1 / 15])
 
 
-GENES = 30
-FUNCTIONS = {
-    "sphere": lambda x: (x**2).sum(1),
-    "ellipsoid": lambda x: x**2 @ np.logspace(0, 6, GENES),
-    "rosenbrock": lambda x: (100 * (x[:, 1:] + 1 - (x[:, :-1] + 1) ** 2) ** 2 + x[:, :-1] ** 2).sum(
-        1
-    ),
-    "rastrigin": lambda x: (x**2 + 10 - 10 * np.cos(2 * np.pi * x)).sum(1),
-}
-STEADY = {"sigma": 0.2, "learning_rate": 0.01, "horizon": 10**9}
-
-
 # What EvoX 1.4.1 and evosax 0.3.2 reach in benchmarks/functions.py. EvoX's CSO stalls there, so
 # ours is held to its SHADE.
 @pytest.mark.parametrize(
-    ("settings", "peer"),
+    ("name", "peer"),
     [
-        ({"name": "shade"}, [2.1e-14, 2.3e-9, 22, 23]),
-        ({"name": "cso", "phi": 0}, [2.1e-14, 2.3e-9, 22, 23]),
-        ({"name": "openes"} | STEADY, [9.1, 1.4e5, 1.2e3, 180]),
-        ({"name": "pgpe"} | STEADY, [0.022, 86, 32, 170]),
-        ({"name": "sep_cma", "sigma": 0.2}, [1.4e-13, 4.7, 23, 12]),
+        ("shade", [2.1e-14, 2.3e-9, 22, 23]),
+        ("cso", [2.1e-14, 2.3e-9, 22, 23]),
+        ("openes", [9.1, 1.4e5, 1.2e3, 180]),
+        ("pgpe", [0.022, 86, 32, 170]),
+        ("sep_cma", [1.4e-13, 4.7, 23, 12]),
     ],
 )
-def test_standard_functions_fall_about_as_far_as_under_a_peer(settings, peer):
+def test_standard_functions_fall_about_as_far_as_under_a_peer(name, peer):
+    settings = {"name": name} | SETTINGS[name]
+
     def least(function, seed):
         optimizer, values = Optimizer(settings | {"population": 64}, [5] * GENES, seed=seed), []
         while len(values) < 32_000:
-            costs = function(optimizer.ask().double().numpy() - np.linspace(-2, 2, GENES))
+            costs = function(optimizer.ask().double().numpy() - SHIFT)
             optimizer.tell(costs)
             values.extend(costs)
         return min(values)
