@@ -1,5 +1,6 @@
 """What a user does in more than one test."""
 
+import json
 import re
 
 from playwright.sync_api import expect
@@ -73,3 +74,16 @@ def start_run(page, api, algorithm, **stop):
 def plotted(page, plot):
     """The traces that a plot shows."""
     return page.locator(f"#{plot}").evaluate("plot => plot.data")
+
+
+def catch_sockets(page):
+    sockets = []
+    page.route_web_socket("**/stream*", lambda socket: sockets.append(socket))
+    return sockets
+
+
+def send(page, sockets, connection, events, after=0):
+    while len(sockets) <= connection:
+        page.wait_for_timeout(20)
+    numbered = [{"seq": seq, **event} for seq, event in enumerate(events, after + 1)]
+    sockets[connection].send(json.dumps(numbered))

@@ -33,6 +33,9 @@ def test_an_error_stands_beside_its_field_and_blocks_the_run(page):
 
 
 def test_the_diagram_and_the_weights_follow_the_layers(page):
+    choose_algorithm(page, "auto")  # which leaves the layers open, so there is no box yet
+    expect(page.locator("#diagram")).to_contain_text("This network evolves first")
+    page.get_by_role("button", name="Add a layer").click()
     page.get_by_label("Width of layer 1").fill("5")
     page.get_by_role("button", name="Add a layer").click()
     page.get_by_label("Width of layer 2").fill("300")
@@ -63,8 +66,10 @@ def test_a_preset_shows_its_values_and_only_changes_are_sent(page):
     }
 
 
-def test_every_setting_that_offers_a_choice_has_a_field(page, api):
-    for group in api.get("/settings").json()["groups"]:
+@pytest.mark.parametrize(("form", "groups"), [("design", "groups"), ("search", "search_groups")])
+def test_every_setting_that_offers_a_choice_has_a_field(page, api, form, groups):
+    page.goto(page.url.replace("design", form))
+    for group in api.get("/settings").json()[groups]:
         for option in group["options"]:
             if option["type"] or len(option["choices"]) > 1:
                 name = ".".join(filter(None, [group["algorithm"] or group["key"], option["name"]]))

@@ -4,7 +4,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import design, id_in_address, plotted, setting, train
+from tests.browser.steps import choose_algorithm, design, id_in_address, plotted, setting, train
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -62,7 +62,28 @@ def test_an_example_is_two_clicks_from_a_moving_population(page):
     page.get_by_role("button", name="Iris").click()
     train(page)
     expect(page.locator("#position")).to_contain_text(re.compile(r"Iteration [1-9]\d* of"))
-    expect(page.locator("#about")).to_contain_text("predicting species")
+    expect(page.locator("#about")).to_have_text(re.compile("Particle swarm.*predicting species"))
+
+
+def test_auto_with_costs_and_a_threshold_shows_its_stages_and_its_rule(page):
+    rows = "".join(f"{i % 3 / 4 + i % 7 / 10},{'well' if i % 3 else 'ill'}\n" for i in range(90))
+    design(page, f"fever,state\n{rows}")
+    choose_algorithm(page, "auto")
+    expect(page.locator("#diagram")).to_contain_text("This network evolves first")
+    setting(page, "fitness.objective").select_option("cost")
+    setting(page, "fitness.costs").fill('{"ill": ')
+    expect(page.locator('[id="fitness.costs-error"]')).to_contain_text("must be an object")
+    setting(page, "fitness.costs").fill('{"ill": {"well": 10}}')
+    setting(page, "decision.threshold").fill("0.25")
+    setting(page, "stop.max_iterations").fill("5")
+    train(page)
+
+    expect(page.locator("#decision")).to_have_text(
+        'It predicts "ill" from a probability of 0.25 up.'
+    )
+    expect(page.get_by_text("This is the first stage")).to_be_visible()
+    expect(page.locator("#stages tbody tr").nth(1)).to_be_visible()
+    expect(page.get_by_role("button", name="Continue")).to_be_hidden()
 
 
 def test_names_and_labels_that_hold_html_stay_text(page):
@@ -89,7 +110,9 @@ def test_names_and_labels_that_hold_html_stay_text(page):
     expect(markup).to_have_count(0)
 
 
-@pytest.mark.parametrize("address", ["/datasets/gone", "/datasets/gone/design", "/runs/gone"])
+@pytest.mark.parametrize(
+    "address", ["/datasets/gone", "/datasets/gone/design", "/datasets/gone/search", "/runs/gone"]
+)
 def test_a_page_about_something_that_is_gone_says_so(page, address):
     page.goto(address)
     expect(page.get_by_role("heading", name="This page cannot be shown")).to_be_visible()

@@ -1,10 +1,9 @@
-import json
 import re
 
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.steps import plotted, start_run
+from tests.browser.steps import catch_sockets, id_in_address, plotted, send, start_run
 
 pytestmark = pytest.mark.needs("chromium")
 
@@ -15,19 +14,6 @@ def frame(iteration, **more):
     members = {"x": x, "y": [0, 1, 2], "accuracy": shares, "fitness": shares}
     summary = {"best": 0.75, "mean": 0.5, "worst": 0.25}
     return {"type": "frame", "iteration": iteration} | summary | members | more
-
-
-def catch_sockets(page):
-    sockets = []
-    page.route_web_socket("**/stream*", lambda socket: sockets.append(socket))
-    return sockets
-
-
-def send(page, sockets, connection, events, after=0):
-    while len(sockets) <= connection:
-        page.wait_for_timeout(20)
-    numbered = [{"seq": seq, **event} for seq, event in enumerate(events, after + 1)]
-    sockets[connection].send(json.dumps(numbered))
 
 
 def test_a_reload_in_mid_run_loses_nothing_and_cancel_keeps_the_best(page, api):
@@ -144,3 +130,14 @@ def test_stages_show_beside_the_status_and_then_in_the_result(page, api):
     send(page, sockets, 0, [{"type": "status", "status": "succeeded"}], after=1)
     expect(page.get_by_role("row", name="Polishing 50.0%")).to_be_visible()
     expect(page.get_by_text("This run has no population to show.")).to_be_visible()
+
+
+def test_a_continued_run_goes_on_from_the_last_iteration(page, api):
+    earlier = start_run(page, api, "pso", max_iterations=30)
+    page.get_by_role("button", name="Continue").click()
+    link = page.get_by_role("link", name="an earlier run")
+    expect(link).to_have_attribute("href", f"/runs/{earlier}")
+    assert id_in_address(page) != earlier
+    page.get_by_label("Frame").fill("0")
+    expect(page.locator("#position")).to_contain_text("Iteration 30 of")
+    assert page.locator("#curves").evaluate("plot => plot.layout.xaxis.range[0]") == 30

@@ -14,6 +14,7 @@ VIEWS = {
     "/": "start",
     "/datasets/{id}": "dataset",
     "/datasets/{id}/design": "design",
+    "/datasets/{id}/search": "search",
     "/runs/{id}": "run",
 }
 

@@ -16,7 +16,9 @@ def client():
     return TestClient(app)
 
 
-@pytest.mark.parametrize("address", ["/", "/datasets/a", "/datasets/a/design", "/runs/a"])
+@pytest.mark.parametrize(
+    "address", ["/", "/datasets/a", "/datasets/a/design", "/datasets/a/search", "/runs/a"]
+)
 def test_a_page_loads_only_files_that_the_server_has(client, address):
     page = client.get(address)
     files = re.findall(r'<(?:script|link|img)\b[^>]*(?:src|href)="([^"]+)"', page.text)

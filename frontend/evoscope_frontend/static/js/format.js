@@ -12,6 +12,12 @@ export const percent = (share) => (share == null ? "–" : `${(100 * share).toFi
 /** @param {number | null} value */
 export const decimal = (value) => (value == null ? "–" : value.toFixed(3));
 
+/** Whole numbers in full, and others to three digits. @param {number | null} value */
+export function significant(value) {
+  if (value == null) return "–";
+  return Number.isInteger(value) ? count(value) : String(Number(value.toPrecision(3)));
+}
+
 /** @param {number} bytes */
 export function memory(bytes) {
   return bytes < 1e9 ? `${Math.ceil(bytes / 1e6)} MB` : `${(bytes / 1e9).toFixed(1)} GB`;

@@ -5,7 +5,7 @@ import { html } from "./dom.js";
 /**
  * @template Row
  * @typedef {object} TableColumn
- * @property {string} title
+ * @property {Child} title
  * @property {(row: Row, index: number) => Child} cell
  * @property {string} [style] A class for its cells, such as "number".
  */
@@ -21,13 +21,18 @@ export function table(label, rows, columns) {
   const titles = columns.map(({ title, style = false }) =>
     html("th", { scope: "col", class: style }, title),
   );
+  const parts = [html("thead", {}, html("tr", {}, ...titles)), tableBody(rows, columns)];
+  const region = { class: "scroll", role: "region", "aria-label": label, tabindex: 0 };
+  return html("div", region, html("table", {}, ...parts));
+}
+
+/** @template Row @param {Row[]} rows @param {TableColumn<Row>[]} columns */
+export function tableBody(rows, columns) {
   const lines = rows.map((row, index) => {
     const cells = columns.map(({ cell, style = false }, place) =>
       html(place ? "td" : "th", { scope: !place && "row", class: style }, cell(row, index)),
     );
     return html("tr", {}, ...cells);
   });
-  const parts = [html("thead", {}, html("tr", {}, ...titles)), html("tbody", {}, ...lines)];
-  const region = { class: "scroll", role: "region", "aria-label": label, tabindex: 0 };
-  return html("div", region, html("table", {}, ...parts));
+  return html("tbody", {}, ...lines);
 }

@@ -11,6 +11,7 @@
  * @property {any} default
  * @property {string | null} type The JSON type of a value that is typed in.
  * @property {any[]} choices Values that can be picked.
+ * @property {{type: string | null, choices: any[]} | null} each The same, for a list's items.
  * @property {string} allowed All that is accepted, in words.
  */
 
@@ -26,6 +27,7 @@
 /**
  * @typedef {object} Catalogue The answer to GET /settings.
  * @property {Group[]} groups
+ * @property {Group[]} search_groups
  * @property {Record<string, Record<string, object>>} presets Values, by preset and algorithm.
  * @property {string} default_algorithm
  * @property {Option[]} reading
@@ -59,9 +61,9 @@
 
 /**
  * @typedef {object} Plan
- * @property {Record<string, any>} settings With every "auto" replaced by a value.
- * @property {number[]} sizes
- * @property {number} weights
+ * @property {Record<string, any>} settings With each "auto" replaced, unless the run decides it.
+ * @property {number[]} [sizes] Of the network that evolves. A search has none yet.
+ * @property {number} [weights]
  * @property {{train: number, validation: number, test: number}} rows
  * @property {number} memory In bytes.
  * @property {string[]} notes
@@ -80,6 +82,32 @@
  * @property {number[]} fitness
  * @property {number[]} [parents] Each member's ancestor in the previous frame, or -1.
  * @property {number[]} [mean_point] The centre of an evolution strategy.
+ */
+
+/**
+ * @typedef {object} Candidate One design that a search tried.
+ * @property {number} number
+ * @property {number} trial
+ * @property {number} generation
+ * @property {{hidden: number[], activation: string, loss: string, optimizer: string,
+ *   learning_rate: number, batch_size: number, epochs: number}} design
+ * @property {number | null} error Null if it diverged.
+ * @property {boolean} stopped_early
+ * @property {boolean} kept It became its trial's parent.
+ * @property {boolean} acceptable
+ * @property {number} step The step size after it.
+ * @property {number} seconds
+ */
+
+/** @typedef {{x: number[], y: number[], label: number[]}} Points */
+
+/**
+ * @typedef {object} Plane Rows and predictions along two columns. A class is an index.
+ * @property {string[]} features
+ * @property {boolean} others_fixed
+ * @property {Points} train
+ * @property {Points & {predicted: number[]}} test
+ * @property {{x: number[], y: number[], predicted: number[][]}} grid By y, and then by x.
  */
 
 /**
@@ -106,19 +134,26 @@
  * @property {string} verdict
  * @property {string[]} notes
  * @property {{sizes: number[], activation: string, weights: number}} network
+ * @property {string[]} classes
+ * @property {{positive: string, threshold: number} | null} [decision]
  * @property {Scores} train
  * @property {Scores} validation
  * @property {Scores} test
  * @property {{rows: string, majority: Scores, logistic_regression: Scores} | null} baselines
  * @property {{title: string, validation_accuracy: number, validation_loss: number}[]} [stages]
+ * @property {{best: Candidate, accepted: Candidate[]}} [search]
+ * @property {Plane | null} [plane]
  */
 
 /**
  * @typedef {object} Run
  * @property {string} id
+ * @property {"evolve" | "search"} kind
  * @property {string} status
  * @property {string} dataset_id
  * @property {string} dataset_name
+ * @property {string | null} test_dataset_id
+ * @property {string | null} continues The run that this one goes on from.
  * @property {Record<string, any>} settings
  * @property {Report | null} report
  * @property {string | null} error

@@ -23,6 +23,7 @@ function show(dataset, catalogue) {
   byId("name").textContent = dataset.name;
   byId("size").textContent = size(dataset);
   byId("continue").href = `/datasets/${dataset.id}/design`;
+  byId("to-search").href = `/datasets/${dataset.id}/search`;
   const nothing = html("p", { class: "muted" }, "No row was dropped and no cell was changed.");
   byId("notes").replaceChildren(...(dataset.notes.length ? noteList(dataset.notes) : [nothing]));
   showTarget(dataset, catalogue);

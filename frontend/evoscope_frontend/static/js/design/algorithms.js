@@ -1,9 +1,9 @@
 /** @file The choice of algorithm. */
 /** @import {Group} from "../types.js" */
-/** @import {Design} from "./design.js" */
+/** @import {EvolutionDesign} from "./evolution.js" */
 import { html } from "../dom.js";
 
-/** @param {Group[]} groups One for each algorithm. @param {Design} design */
+/** @param {Group[]} groups One for each algorithm. @param {EvolutionDesign} design */
 export function algorithmPicker(groups, design) {
   const choices = groups.map(({ algorithm, title, about }) => {
     const onchange = () => (design.algorithm = algorithm);

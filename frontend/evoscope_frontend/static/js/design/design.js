@@ -1,5 +1,6 @@
-/** @file The run being designed: the user's changes, over a preset, over the defaults. */
-/** @import {Catalogue, Dataset, Group, Option} from "../types.js" */
+/** @file What a form holds: the user's changes to some groups of settings, for one dataset. */
+/** @import {Draft} from "../draft.js" */
+/** @import {Dataset, Group, Option} from "../types.js" */
 import { loadDraft, saveDraft } from "../draft.js";
 import { TARGET, targetColumn } from "../form/target.js";
 
@@ -9,73 +10,63 @@ export const pathOf = (group, option) => (group.key ? `${group.key}.${option.nam
 /** @param {any} settings @param {string} path */
 export const valueAt = (settings, path) => path.split(".").reduce((at, key) => at?.[key], settings);
 
-/** Algorithms use one name for different things, so each keeps its own changes. */
-function keyOf(/** @type {Group} */ group, /** @type {Option} */ option) {
-  return group.algorithm ? `${group.algorithm}:${option.name}` : pathOf(group, option);
-}
-
 /** Fires "change" after each change. */
 export class Design extends EventTarget {
-  #draft;
-
-  /** @param {Dataset} dataset @param {Catalogue} catalogue @param {Dataset[]} datasets */
-  constructor(dataset, catalogue, datasets) {
+  /** @param {Dataset} dataset @param {Group[]} allGroups @param {Dataset[]} datasets */
+  constructor(dataset, allGroups, datasets) {
     super();
     this.dataset = dataset;
-    this.catalogue = catalogue;
+    this.allGroups = allGroups;
     this.otherDatasets = datasets.filter(({ id }) => id !== dataset.id);
-    this.#draft = loadDraft(dataset.id);
-    this.#draft.changes[TARGET] = targetColumn(dataset, this.#draft).name;
-  }
-
-  get algorithm() {
-    const { groups, default_algorithm } = this.catalogue;
-    const chosen = groups.find((group) => group.algorithm === this.#draft.algorithm);
-    return chosen?.algorithm ?? default_algorithm;
-  }
-
-  set algorithm(algorithm) {
-    this.#update({ algorithm });
+    this.draft = loadDraft(dataset.id);
+    this.draft.changes[TARGET] = targetColumn(dataset, this.draft).name;
   }
 
   get testDatasetId() {
-    return this.otherDatasets.find(({ id }) => id === this.#draft.testDatasetId)?.id;
+    return this.otherDatasets.find(({ id }) => id === this.draft.testDatasetId)?.id;
   }
 
   set testDatasetId(testDatasetId) {
-    this.#update({ testDatasetId });
+    this.update({ testDatasetId });
   }
 
-  /** The groups of settings that apply under the chosen algorithm. */
+  /** The groups of settings that apply now. */
   get groups() {
-    return this.catalogue.groups.filter((group) =>
-      [null, this.algorithm].includes(group.algorithm),
-    );
+    return this.allGroups;
+  }
+
+  /** Where the draft keeps a setting. @param {Group} group @param {Option} option */
+  keyOf(group, option) {
+    return pathOf(group, option);
   }
 
   /** A setting's own and inherited values. @param {Group} group @param {Option} option */
   values(group, option) {
-    const { changes } = this.#draft;
-    const [path, own] = [pathOf(group, option), changes[keyOf(group, option)]];
+    const { changes } = this.draft;
     // For the server, naming a group column is enough to split by it.
-    if (path === "data.split_by" && changes["data.group"]) return { own, inherited: "group" };
-    const inherited = valueAt(this.catalogue.presets[changes.preset]?.[this.algorithm], path);
-    return { own, inherited, preset: inherited === undefined ? undefined : changes.preset };
+    const grouped = pathOf(group, option) === "data.split_by" && changes["data.group"];
+    return { own: changes[this.keyOf(group, option)], inherited: grouped ? "group" : undefined };
   }
 
   /** @param {Group} group @param {Option} option @param {any} value Undefined takes a change back. */
   change(group, option, value) {
-    this.#update({ changes: { ...this.#draft.changes, [keyOf(group, option)]: value } });
+    this.update({ changes: { ...this.draft.changes, [this.keyOf(group, option)]: value } });
   }
 
+  /** Take back every change that this form shows, but for the target. */
   reset() {
-    const changes = { [TARGET]: this.#draft.changes[TARGET] };
-    this.#update({ changes, algorithm: undefined, testDatasetId: undefined });
+    const keys = this.allGroups.flatMap((group) =>
+      group.options.map((option) => this.keyOf(group, option)),
+    );
+    const kept = Object.entries(this.draft.changes).filter(
+      ([key]) => key === TARGET || !keys.includes(key),
+    );
+    this.update({ changes: Object.fromEntries(kept), testDatasetId: undefined });
   }
 
-  /** The body of POST /plans and /runs. It has only changes, so that presets and "auto" apply. */
+  /** The body that plans or starts it. It has only changes, so that presets and "auto" apply. */
   get request() {
-    const settings = { algorithm: { name: this.algorithm } };
+    const settings = {};
     for (const group of this.groups) {
       for (const option of group.options) {
         const { own } = this.values(group, option);
@@ -87,9 +78,9 @@ export class Design extends EventTarget {
     return { dataset_id: this.dataset.id, test_dataset_id: this.testDatasetId, settings };
   }
 
-  /** @param {Partial<import("../draft.js").Draft>} parts */
-  #update(parts) {
-    saveDraft(this.dataset.id, Object.assign(this.#draft, parts));
+  /** @param {Partial<Draft>} parts */
+  update(parts) {
+    saveDraft(this.dataset.id, Object.assign(this.draft, parts));
     this.dispatchEvent(new Event("change"));
   }
 }

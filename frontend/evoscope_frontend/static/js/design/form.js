@@ -4,11 +4,12 @@
 /** @import {Design} from "./design.js" */
 import { html } from "../dom.js";
 import { among, field } from "../form/field.js";
+import { rangeControl } from "../form/range.js";
 import { TARGET, targetOption } from "../form/target.js";
+import { ticksControl } from "../form/ticks.js";
 import { counted } from "../format.js";
 import { algorithmPicker } from "./algorithms.js";
 import { pathOf, valueAt } from "./design.js";
-import { ignoreControl } from "./ignore.js";
 import { layersControl } from "./layers.js";
 import { testFileField } from "./test-file.js";
 
@@ -29,7 +30,7 @@ export class SettingsForm {
   constructor(place, design, extras) {
     this.#design = design;
     this.#testFile = testFileField(design);
-    const { groups } = design.catalogue;
+    const groups = design.allGroups;
     for (const key of new Set(groups.map((group) => group.key))) {
       const own = groups.filter((group) => group.key === key);
       const heading = own[0].algorithm
@@ -76,8 +77,11 @@ export class SettingsForm {
   /** A group's basic fields, then the rest folded. @param {Group} group */
   #part(group) {
     const open = group.options.filter(({ type, choices }) => type || choices.length > 1);
-    const basic = open.filter((option) => option.basic);
-    const folded = open.filter((option) => !option.basic);
+    // A card is never left with nothing but its fold.
+    const basic = open.some((option) => option.basic)
+      ? open.filter((option) => option.basic)
+      : open;
+    const folded = open.filter((option) => !basic.includes(option));
     const fields = (options) => options.map((option) => this.#field(group, option));
     const more = [...fields(folded), ...(group.key === "data" ? [this.#testFile.element] : [])];
     const summary = html("summary", {}, counted(more.length, "more setting"));
@@ -109,11 +113,14 @@ function tailored(path, option, dataset) {
       return [among(option, [null, ...names(dataset.columns)])];
     case "data.ignore": {
       const inputs = names(dataset.columns.filter((column) => column.use));
-      return [{ ...among(option, inputs), default: undefined }, ignoreControl];
+      return ticks(option, inputs);
     }
     case "network.hidden":
       return [{ ...option, type: null }, layersControl];
-    default:
-      return [option];
   }
+  if (option.each?.choices.length) return ticks(option, option.each.choices);
+  return ["integer", "number"].includes(option.each?.type) ? [option, rangeControl] : [option];
 }
+
+/** @param {Option} option @param {string[]} choices */
+const ticks = (option, choices) => [among(option, choices), ticksControl];

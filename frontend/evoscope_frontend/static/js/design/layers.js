@@ -1,6 +1,6 @@
 /** @file The control for hidden layers: a box for each layer's width. */
 import { html } from "../dom.js";
-import { effective } from "../form/controls.js";
+import { effective, groupAttributes } from "../form/controls.js";
 
 const FIRST_WIDTH = 16;
 
@@ -30,9 +30,8 @@ export function layersControl(option, id, change) {
     return html("span", { class: "layer" }, width, drop);
   }
 
-  const group = { id, class: "row", role: "group", "aria-labelledby": `${id}-label` };
   return {
-    element: html("div", group, boxes, add, auto),
+    element: html("div", { ...groupAttributes(id), class: "row" }, boxes, add, auto),
     show(values) {
       const value = effective(values);
       auto.ariaPressed = value === "auto";

@@ -14,6 +14,7 @@ const OPTION = {
   default: undefined,
   type: null,
   choices: [],
+  each: null,
   allowed: "the id of a dataset",
 };
 

@@ -9,7 +9,12 @@ import { html } from "../dom.js";
  * @property {any} [resolved] What the server made of it.
  */
 
-/** @typedef {{element: HTMLElement, show: (values: Values) => void}} Control */
+/**
+ * @typedef {object} Control
+ * @property {HTMLElement} element
+ * @property {(values: Values) => void} show
+ * @property {(value: any) => string} [describe] A value in words, where `inWords` will not do.
+ */
 
 /**
  * @callback MakeControl
@@ -21,6 +26,9 @@ import { html } from "../dom.js";
 
 /** @param {Values} values */
 export const effective = ({ own, inherited }) => (own === undefined ? inherited : own);
+
+/** For a control of several inputs, which its field's label names as one. @param {string} id */
+export const groupAttributes = (id) => ({ id, role: "group", "aria-labelledby": `${id}-label` });
 
 /** A setting's value, for reading. @param {any} value @returns {string} */
 export function inWords(value) {
@@ -63,31 +71,44 @@ function selectControl({ choices }, id, change) {
 }
 
 /** A box to type in, and a button for each choice. @type {MakeControl} */
-function textControl({ type, choices, title }, id, change) {
-  let inherited;
+function textControl(option, id, change) {
+  const { type, choices } = option;
   const oninput = () => {
     const named = choices.find((choice) => inWords(choice) === input.value);
     change(input.value && named === undefined ? parse(input.value, type) : named);
   };
   const input = html("input", { id, oninput, autocomplete: "off", spellcheck: "false" });
-  const pick = (choice) => {
+  const chips = choiceChips(option, (value) => {
     input.value = "";
-    change(choice === inherited ? undefined : choice);
+    change(value);
     input.dispatchEvent(new Event("change", { bubbles: true }));
-  };
-  const buttons = choices.map((choice) => {
-    const label = `${title}: ${inWords(choice)}`;
-    const attributes = { type: "button", class: "chip", "aria-label": label };
-    return html("button", { ...attributes, onclick: () => pick(choice) }, inWords(choice));
   });
   return {
-    element: html("div", { class: "typed" }, input, ...buttons),
+    element: html("div", { class: "typed" }, input, ...chips.buttons),
     show(values) {
-      inherited = values.inherited;
       const typed = values.own !== undefined && !choices.includes(values.own);
       // Never rewrite what is being typed: "0." is on its way to "0.5".
       if (document.activeElement !== input) input.value = typed ? asTyped(values.own) : "";
       input.placeholder = outcome(values);
+      chips.show(values);
+    },
+  };
+}
+
+/** A button for each choice. @param {Option} option @param {(value: any) => void} change */
+export function choiceChips({ choices, title }, change) {
+  let inherited;
+  const buttons = choices.map((choice) => {
+    const onclick = () => change(choice === inherited ? undefined : choice);
+    const label = `${title}: ${inWords(choice)}`;
+    const attributes = { type: "button", class: "chip", "aria-label": label, onclick };
+    return html("button", attributes, inWords(choice));
+  });
+  return {
+    buttons,
+    /** @param {Values} values */
+    show(values) {
+      inherited = values.inherited;
       buttons.forEach((button, i) => (button.ariaPressed = choices[i] === effective(values)));
     },
   };
@@ -100,7 +121,7 @@ const asTyped = (value) => (typeof value === "string" ? value : JSON.stringify(v
  * Text that is not of the type goes to the server as it is, which says what is wrong with it.
  * @param {string} text @param {string} type
  */
-function parse(text, type) {
+export function parse(text, type) {
   if (type === "string") return text;
   if (text.trim() && Number.isFinite(Number(text))) return Number(text);
   try {

@@ -20,6 +20,7 @@ import { inWords, plainControl } from "./controls.js";
  */
 export function field(option, id, change, makeControl = plainControl) {
   const control = makeControl(option, id, change);
+  const { describe = inWords } = control;
   const label = html("label", { id: `${id}-label`, for: id }, option.title);
   const error = html("p", { id: `${id}-error`, class: "error" });
   const origin = html("span");
@@ -32,8 +33,8 @@ export function field(option, id, change, makeControl = plainControl) {
     show({ inherited = option.default, preset, ...values }) {
       control.show({ inherited, ...values });
       element.classList.toggle("changed", values.own !== undefined);
-      if (preset) origin.textContent = ` The ${preset} preset sets ${inWords(inherited)}.`;
-      else origin.textContent = inherited === undefined ? "" : ` Default: ${inWords(inherited)}.`;
+      const source = preset ? `The ${preset} preset sets` : "Default:";
+      origin.textContent = inherited === undefined ? "" : ` ${source} ${describe(inherited)}.`;
     },
     complain(message = "") {
       const folded = element.closest("details");
@@ -47,7 +48,10 @@ export function field(option, id, change, makeControl = plainControl) {
 /** The range of a typed value. Choices need no words, since they are on show. @param {Option} option */
 function range({ type, allowed }) {
   if (!type || type === "string") return "";
-  const typed = allowed.replace(/(,| or) ("|null|true|false).*/, "");
+  if (type === "object") return " Typed as JSON.";
+  const typed = allowed
+    .replace(/(,| or) ("|null|true|false).*/, "")
+    .replace(/^\[low, high\] in which /, "");
   return ` ${typed[0].toUpperCase()}${typed.slice(1)}.`;
 }
 

@@ -1,10 +1,10 @@
 /** @file Accuracy and fitness over the iterations. Lines differ by more than their colour. */
 /** @import {Frame} from "../types.js" */
 /** @import {Step} from "./trajectory.js" */
-import { colour, plot } from "./plot.js";
+import { colour, LEGEND, plot } from "./plot.js";
 
-/** @param {HTMLElement} place @param {Frame[]} frames @param {number} last The run's last iteration. */
-export function drawCurves(place, frames, last) {
+/** @param {HTMLElement} place @param {Frame[]} frames @param {number[]} span First and last iteration. */
+export function drawCurves(place, frames, span) {
   const x = frames.map((frame) => frame.iteration);
   const line = (name, key, ...look) =>
     curve(
@@ -20,15 +20,15 @@ export function drawCurves(place, frames, last) {
     line("Validation", "validation_accuracy", "accent", 1.5, "dot"),
   ];
   const measured = curves.filter(({ y }) => y.some((value) => value != null));
-  plot(place, measured, layout(x, last));
+  plot(place, measured, layout(x, span));
 }
 
-/** @param {HTMLElement} place @param {Step[]} steps @param {number} last The run's last iteration. */
-export function drawMemberCurves(place, steps, last) {
+/** @param {HTMLElement} place @param {Step[]} steps @param {number[]} span First and last iteration. */
+export function drawMemberCurves(place, steps, span) {
   const x = steps.map((step) => step.frame.iteration);
   const along = (key) => steps.map(({ frame, member }) => frame[key][member]);
   const accuracy = curve("Accuracy", x, along("accuracy"), "text", 1.25);
-  plot(place, [curve("Fitness", x, along("fitness"), "accent", 2.5), accuracy], layout(x, last));
+  plot(place, [curve("Fitness", x, along("fitness"), "accent", 2.5), accuracy], layout(x, span));
 }
 
 function curve(name, x, y, shade, width, dash = "solid") {
@@ -36,23 +36,17 @@ function curve(name, x, y, shade, width, dash = "solid") {
   return { name, x, y, mode, connectgaps: true, line: { color: colour(shade), width, dash } };
 }
 
-/** @param {number[]} iterations Those played so far. @param {number} last */
-function layout(iterations, last) {
+/** @param {number[]} iterations Those played so far. @param {number[]} span */
+function layout(iterations, [first, last]) {
   // The axis doubles when it is full, so the first iterations have room and it seldom moves.
-  const end = Math.min(last, 25 * 2 ** Math.ceil(Math.log2(Math.max(1, iterations.at(-1) / 25))));
+  const played = iterations.at(-1) - first;
+  const end = Math.min(last, first + 25 * 2 ** Math.ceil(Math.log2(Math.max(1, played / 25))));
   const title = { text: "Iteration", standoff: 6 };
   return {
-    xaxis: { title, range: [0, Math.max(end, 5)], fixedrange: true, showgrid: false },
+    xaxis: { title, range: [first, Math.max(end, first + 5)], fixedrange: true, showgrid: false },
     yaxis: { tickformat: ".1~%", hoverformat: ".1%", nticks: 6, fixedrange: true },
     margin: { l: 48, r: 14, t: 26, b: 40 },
-    legend: {
-      orientation: "h",
-      x: 0,
-      y: 1,
-      yanchor: "bottom",
-      itemclick: false,
-      itemdoubleclick: false,
-    },
+    legend: LEGEND,
     hovermode: "x unified",
     hoverlabel: { bgcolor: colour("card") },
   };

@@ -1,8 +1,22 @@
-/** @file Plotly in the page's colours. It reads tags in labels, so no user's text goes to it. */
+/** @file Plotly in the page's colours. */
 
 export const DARK = matchMedia("(prefers-color-scheme: dark)");
 
 const CONFIG = { displayModeBar: false, showSendToCloud: false, showTips: false, responsive: true };
+
+/** A legend in one line above its plot. */
+export const LEGEND = {
+  orientation: "h",
+  x: 0,
+  y: 1,
+  yanchor: "bottom",
+  itemclick: false,
+  itemdoubleclick: false,
+};
+
+/** Plotly reads tags in labels, so a user's text must pass through here. @param {string} text */
+export const escaped = (text) =>
+  text.replaceAll("&", "&amp;").replaceAll("<", "&lt;").replaceAll(">", "&gt;");
 
 /** A colour of the style sheet. @param {string} name */
 export const colour = (name) => getComputedStyle(document.body).getPropertyValue(`--${name}`);

@@ -2,7 +2,7 @@
 /** @import {Catalogue, Report, Run} from "../types.js" */
 import { API } from "../api.js";
 import { byId, html } from "../dom.js";
-import { counted, duration, percent } from "../format.js";
+import { counted, duration, percent, significant } from "../format.js";
 import { runNoteList } from "../notes.js";
 import { confusion } from "./confusion.js";
 import { classTable, scoreTable, stageTable } from "./scores.js";
@@ -13,6 +13,9 @@ const ENDINGS = {
   max_seconds: "It stopped at the time limit.",
   patience: "It stopped when the validation rows showed no more gain.",
   accuracy: "It stopped on reaching the accuracy that you asked for.",
+  error: "It stopped on reaching the acceptable error.",
+  trials: "It stopped after its last trial.",
+  max_work: "It stopped at the limit on work.",
   cancelled: "It was cancelled, and kept the best network so far.",
 };
 
@@ -24,6 +27,7 @@ export function showResult({ id, report }, languages) {
   byId("to-result").textContent = `Result: ${percent(scores.accuracy)} on ${which}`;
   byId("verdict").textContent = report.verdict;
   byId("effort").textContent = effort(report);
+  if (report.decision) byId("decision").textContent = rule(report.decision);
   byId("scores").replaceChildren(scoreTable(report));
   if (report.stages?.length) byId("stages").replaceChildren(stageTable(report.stages));
   byId("notes").replaceChildren(
@@ -42,11 +46,18 @@ export function showResult({ id, report }, languages) {
 }
 
 /** @param {Report} report */
-function effort({ network, iterations, evaluations, seconds, stopped_by }) {
+function effort({ network, iterations, evaluations, seconds, stopped_by, search }) {
   const weights = counted(network.weights, "weight");
-  const work = `${counted(iterations, "iteration")} and ${counted(evaluations, "evaluation")}`;
+  const work = search
+    ? counted(evaluations, "candidate")
+    : `${counted(iterations, "iteration")} and ${counted(evaluations, "evaluation")}`;
   const shape = `Layers of ${network.sizes.join("–")} units (${network.activation}) with ${weights}`;
   return `${shape}, after ${work} in ${duration(seconds)}. ${ENDINGS[stopped_by] ?? ""}`;
+}
+
+/** @param {Report["decision"]} decision */
+function rule({ positive, threshold }) {
+  return `It predicts "${positive}" from a probability of ${significant(threshold)} up.`;
 }
 
 function download(runId, path, title, fileName) {

@@ -22,21 +22,22 @@ export class Watch {
     DARK.onchange = () => this.#draw();
   }
 
-  /** @param {Frame} frame */
-  add(frame) {
-    this.#frames.push(frame);
-    this.#population.makeRoomFor(frame);
+  /** @param {Frame & {type: string}} event */
+  see(event) {
+    if (event.type !== "frame") return;
+    this.#frames.push(event);
+    this.#population.makeRoomFor(event);
     this.#player.extend(this.#frames.length);
   }
 
   end() {
-    byId("no-frames").textContent = "This run has no population to show.";
+    byId("waiting").textContent = "This run has no population to show.";
     this.#player.complete();
   }
 
   #draw() {
     if (!this.#frames.length) return;
-    byId("no-frames").hidden = true;
+    byId("waiting").hidden = true;
     byId("watch").hidden = false;
     const played = this.#frames.slice(0, this.#player.index + 1);
     const [frame, last] = [played.at(-1), this.#frames.at(-1).iteration];
@@ -49,8 +50,9 @@ export class Watch {
     byId("member-summary").textContent = summary(steps, frame);
     byId("member-curves").classList.toggle("vacant", !steps.length);
     this.#population.draw(frame, pathOf(steps), steps.at(-1)?.member);
-    drawCurves(byId("curves"), played, last);
-    if (steps.length) drawMemberCurves(byId("member-curves"), steps, last);
+    const span = [played[0].iteration, last]; // a continued run does not start at 0
+    drawCurves(byId("curves"), played, span);
+    if (steps.length) drawMemberCurves(byId("member-curves"), steps, span);
   }
 }
 

@@ -14,7 +14,10 @@ export function showRuns() {
     { title: "Status", cell: (run) => statusBadge(run.status) },
     { title: "Test accuracy", cell: (run) => percent(run.test_accuracy), style: "number" },
     { title: "Target", cell: (run) => run.target },
-    { title: "Algorithm", cell: (run) => run.algorithm },
+    {
+      title: "Algorithm",
+      cell: (run) => (run.kind === "search" ? "design search" : run.algorithm),
+    },
     { title: "Started", cell: (run) => moment(run.created_at), style: "muted" },
   ]);
 }

@@ -8,6 +8,6 @@ import { acceptTables } from "./upload.js";
 openView(async () => {
   const [catalogue, examples] = await Promise.all(["/settings", "/examples"].map(get));
   acceptTables(catalogue.reading);
-  showExamples(examples, catalogue);
+  showExamples(examples);
   await Promise.all([showRuns(), showDatasets()]);
 });

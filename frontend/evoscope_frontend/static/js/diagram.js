@@ -1,6 +1,6 @@
 /** @file A network, drawn. Wide layers and long stacks of layers are abbreviated with dots. */
-import { svg } from "../dom.js";
-import { count } from "../format.js";
+import { svg } from "./dom.js";
+import { count } from "./format.js";
 
 const [WIDTH, HEIGHT, MARGIN, SPACING] = [480, 236, 36, 21];
 const MOST_UNITS = 9;
@@ -24,7 +24,7 @@ export function diagram(sizes) {
   const label = `A network with layers of ${sizes.join(", ")} units`;
   return svg(
     "svg",
-    { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
+    { class: "diagram", viewBox: `0 0 ${WIDTH} ${HEIGHT}`, role: "img", "aria-label": label },
     svg("path", { d: links.join("") }),
     ...layers.map((layer) => drawLayer(layer, sizes)),
   );
