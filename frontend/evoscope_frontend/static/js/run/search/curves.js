@@ -32,10 +32,10 @@ export function drawErrors(place, trials, chosen, acceptable) {
   const [kept, dropped] = [true, false].map((is) => own.filter((each) => each.kept === is));
   const keptElsewhere = all.filter((each) => each.kept && each.trial !== chosen);
   const traces = [
+    marks("Other trials", keptElsewhere, { size: 4, color: colour("faint") }),
     ...parents,
     marks("Kept", kept, { size: 9, color: colour("accent") }),
     marks("Dropped", dropped, { size: 6, color: colour("accent"), symbol: "circle-open" }),
-    marks("Other trials", keptElsewhere, { size: 4, color: colour("faint") }),
   ];
   if (acceptable) traces.push(threshold(acceptable, lastGeneration(trials)));
   plot(place, traces, layout(trials, { type: "log", dtick: "D2" }, 26));
