@@ -13,10 +13,11 @@ from evoscope.fitness import Goal
 from evoscope.planning import Plan
 from evoscope.training.problem import Problem
 from evoscope.training.stage import Stage
+from evoscope.training.stopping import Clock
 
 
 def decision_rule(
-    problem: Problem, stage: Stage, outcome: Outcome | None
+    problem: Problem, stage: Stage, outcome: Outcome | None, clock: Clock
 ) -> Callable[[Stage], Stage] | None:
     """What to do to this stage's network and later ones, or None to let the likeliest class win.
 
@@ -34,7 +35,7 @@ def decision_rule(
         outputs = problem.logits(stage.shape, stage.genome, rows)
     goal = Goal("macro_f1" if problem.objective == "log_loss" else problem.objective)
     offsets = tune_offsets(
-        problem, goal, outputs, problem.labels[rows], calibrated=outcome is not None
+        problem, goal, outputs, problem.labels[rows], clock, calibrated=outcome is not None
     )
     if (positive := plan.stakes.positive) is None:
         return partial(_with_offsets, offsets)

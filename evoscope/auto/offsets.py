@@ -9,12 +9,19 @@ from evoscope.fitness import Fitness, Goal
 from evoscope.fitness.fitness import CPU
 from evoscope.network import Shape
 from evoscope.training.problem import Problem
+from evoscope.training.stopping import Clock
 
 _MEMBERS, _MOST_ITERATIONS, _WORK = 32, 100, 2e10
 
 
 def tune_offsets(
-    problem: Problem, goal: Goal, logits: Floats, labels: Integers, *, calibrated: bool
+    problem: Problem,
+    goal: Goal,
+    logits: Floats,
+    labels: Integers,
+    clock: Clock,
+    *,
+    calibrated: bool,
 ) -> Floats:
     """`logits` must come from rows that their network did not learn from.
 
@@ -48,4 +55,6 @@ def tune_offsets(
     optimizer = Optimizer(settings, np.full(classes, 0.1), seed=problem.settings.seed)
     for _ in range(iterations + 1):
         optimizer.tell(cost(start + optimizer.ask()))
+        if clock.stopped_by():
+            break
     return (start + optimizer.best).numpy()

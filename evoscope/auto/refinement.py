@@ -26,11 +26,16 @@ def refine(
     # With no validation rows, the evolved network has seen every fold, and would bias a search.
     may_inherit = len(problem.plan.validation) > 0 or not search
 
-    def attempt(design: Design) -> Outcome:
+    def attempt(design: Design) -> Outcome | None:
+        if clock.stopped_by():
+            return None
         start = evolved.genome if may_inherit and design.shape == evolved.shape else None
         return try_design(problem, design, plan.folds, plan.most_steps(design), start, clock)
 
-    outcomes = side_by_side(attempt, plan.designs[::-1])  # the slow ones first
+    slowest_first = plan.designs[::-1]
+    outcomes = [outcome for outcome in side_by_side(attempt, slowest_first) if outcome]
+    if not outcomes:
+        return None
     best = min(outcomes, key=_handicapped)
     shape, decay = best.design.shape, best.design.recipe.weight_decay
     title = f"Trained {shape} with Adam for {best.steps:,} steps, with weight decay {decay:g}"

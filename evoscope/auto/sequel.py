@@ -26,7 +26,7 @@ def stages_after(
         if found := refine(problem, evolved, clock, search=is_auto):
             refined, outcome = found
             stages.append(refined)
-    if decide := decision_rule(problem, stages[-1], outcome):
+    if decide := decision_rule(problem, stages[-1], outcome, clock):
         stages.append(decide(stages[-1]))
     if is_auto and outcome and not clock.stopped_by():
         announce("Refitting")

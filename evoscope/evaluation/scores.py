@@ -10,6 +10,8 @@ from evoscope.arrays import Doubles, Integers
 
 _Z_95 = 1.959963984540054
 _LEAST_PROBABILITY = 1e-15
+#: The objectives that are judged by their own figure and not by accuracy, and which way is up.
+OBJECTIVE_SIGNS = {"balanced_accuracy": 1, "macro_f1": 1, "mcc": 1, "cost": -1}
 
 
 class ClassScores(BaseModel):
@@ -34,13 +36,19 @@ class Scores(BaseModel):
     log_loss: float | None = None
     #: With more than two classes, the mean of each class against the rest.
     roc_auc: float | None = None
+    #: The mean price of a prediction, if the run has costs.
+    cost: float | None = None
     per_class: list[ClassScores] | None = None
     #: How many rows of each class (row) got each prediction (column).
     confusion: list[list[int]] | None = None
 
 
 def score(
-    labels: Integers, chosen: Integers, probabilities: Doubles, classes: Sequence[str]
+    labels: Integers,
+    chosen: Integers,
+    probabilities: Doubles,
+    classes: Sequence[str],
+    prices: Doubles | None = None,
 ) -> Scores:
     """Classes beyond the probabilities' columns are ones that the model does not know."""
     if not (rows := len(labels)):
@@ -65,6 +73,7 @@ def score(
         mcc=_mcc(hits / rows, actual / rows, predicted / rows),
         log_loss=-np.log(own).mean(),
         roc_auc=np.mean(areas) if len(present) > 1 else None,
+        cost=None if prices is None else (confusion * prices).sum() / rows,
         per_class=[
             ClassScores(
                 name=name,

@@ -104,6 +104,8 @@ def _fit_category(column: Column, train: Integers, notes: list[ColumnNote]) -> C
                 fold(each) for each in (*spellings, name.lower(), name.upper(), name.title())
             ]
         slots |= {spelling: slot for spelling in spellings if spelling not in slots}
+    if slots.keys() <= {"true", "false"}:  # booleans often arrive as 1 and 0
+        slots |= {str(int(word == "true")): slot for word, slot in slots.items()}
     return CategoryFeature(
         name=column.name,
         missing=column.missing,

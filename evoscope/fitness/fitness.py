@@ -8,6 +8,7 @@ import torch
 from torch import Tensor
 
 from evoscope.arrays import Doubles, Integers
+from evoscope.errors import EvoscopeError
 from evoscope.fitness.backend import Backend, Task
 from evoscope.fitness.cpu import Fused
 from evoscope.fitness.objectives import MEASURES, Totals
@@ -76,7 +77,8 @@ class Fitness:
         costs = torch.zeros(len(genomes), dtype=torch.float64)
         for member in torch.nonzero(~broken).view(-1).tolist():
             outputs = logits(self.task.shape, genomes[member, None], inputs)[0].T.double()
-            costs[member] = float(
-                objective(self.task.labels[self._rows], outputs.softmax(1).cpu().numpy())
-            )
+            cost = objective(self.task.labels[self._rows], outputs.softmax(1).cpu().numpy())
+            if cost is None or np.ndim(cost):
+                raise EvoscopeError("Your objective must return one number, a cost.")
+            costs[member] = float(cost)
         return costs.to(self.device)

@@ -1,6 +1,6 @@
 """From a plan to a trained Model."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import torch
 
@@ -18,9 +18,6 @@ from evoscope.training.loop import evolve
 from evoscope.training.problem import Problem
 from evoscope.training.stage import Stage
 from evoscope.training.stopping import Clock
-
-#: After one of these stops, no more training is wanted.
-_FINAL = ("accuracy", "cancelled", "max_seconds")
 
 
 @dataclass(frozen=True)
@@ -54,7 +51,9 @@ def fit(
         if checkpoint is not None:
             restore_checkpoint(checkpoint, evolution, problem)
         recorder = Recorder(listener, validated=problem.is_validated) if listener else None
-        champion, stopped_by = evolve(evolution, settings.stop, clock, recorder)
+        share = 0.5 if settings.refine else 1  # leave gradients some of the time
+        own_clock = replace(clock, max_seconds=clock.max_seconds and share * clock.max_seconds)
+        champion, stopped_by = evolve(evolution, settings.stop, own_clock, recorder)
 
         title = (
             f"Evolved {plan.shape} with {settings.algorithm.name} for "
@@ -63,7 +62,7 @@ def fit(
         evolved = Stage(
             title, plan.shape, champion.genome.cpu().numpy(), float(settings.fitness.weight_decay)
         )
-        refine = bool(settings.refine) and stopped_by not in _FINAL
+        refine = bool(settings.refine) and not clock.stopped_by()
         stages = stages_after(evolved, problem, clock, announce, gradients=refine)
     stopped_by = (refine and clock.stopped_by()) or stopped_by
     last = stages[-1]

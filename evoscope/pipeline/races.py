@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from evoscope.errors import EvoscopeError
 from evoscope.evaluation.ranks import rank
+from evoscope.evaluation.scores import OBJECTIVE_SIGNS
 from evoscope.pipeline.devices import find_device
 from evoscope.pipeline.fit import fit
 from evoscope.pipeline.report import scores_on
@@ -15,6 +16,7 @@ from evoscope.pipeline.run import as_table
 from evoscope.planning import Plan, plan_run
 from evoscope.planning.folds import folds_of
 from evoscope.settings import Settings, parse
+from evoscope.settings.presets import merged
 from evoscope.training.problem import Problem
 from evoscope.training.stopping import Clock
 
@@ -63,14 +65,7 @@ def race(
         raise EvoscopeError(
             "A race needs at least two algorithms, and at least two seeds or folds."
         )
-    stop = {
-        "max_evaluations": evaluations,
-        "max_iterations": None,
-        "max_seconds": None,
-        "patience": None,
-        "accuracy": None,
-    }
-    entered = [parse(Settings, settings | {"algorithm": each, "stop": stop}) for each in algorithms]
+    entered = [_entered(settings, each, evaluations) for each in algorithms]
     if any(each.algorithm.name == "auto" or each.refine is True for each in entered):
         raise EvoscopeError(
             "A race counts evaluations, so it takes named algorithms without refine."
@@ -81,7 +76,7 @@ def race(
         raise EvoscopeError("A race is judged on test rows. Hold some back, or use folds.")
 
     objective = entered[0].fitness.objective
-    figure = objective if objective in ("balanced_accuracy", "macro_f1", "mcc") else "accuracy"
+    figure = objective if objective in OBJECTIVE_SIGNS else "accuracy"
     results: list[tuple[float, int]] = []
     for shift in range(seeds):
         for rows in folds_of(table, _shifted(entered[0], shift).data, folds) if folds else [None]:
@@ -91,7 +86,7 @@ def race(
                 if on_run:
                     on_run(len(results), seeds * (folds or 1) * len(entered))
     scores, used = np.array(results).reshape(-1, len(entered), 2).T
-    ranking = rank(scores)
+    ranking = rank(scores * OBJECTIVE_SIGNS.get(figure, 1))
     entrants = [
         Entrant(
             name=_name(given, entered[i]),
@@ -114,6 +109,15 @@ def race(
     )
 
 
+def _entered(settings: dict[str, Any], algorithm: Any, evaluations: int) -> Settings:
+    """One entrant's settings. Its own lie over those that all share."""
+    if "stop" in settings:
+        raise EvoscopeError("A race stops only at its number of evaluations. Leave the stops out.")
+    own = {"name": algorithm} if isinstance(algorithm, str) else algorithm
+    stop = {"max_evaluations": evaluations}
+    return parse(Settings, merged(settings, {"algorithm": own, "stop": stop}))
+
+
 def _shifted(settings: Settings, shift: int) -> Settings:
     data = settings.data.model_copy(update={"split_seed": settings.data.split_seed + shift})
     return settings.model_copy(update={"data": data, "seed": settings.seed + shift})
@@ -121,7 +125,7 @@ def _shifted(settings: Settings, shift: int) -> Settings:
 
 def _run(plan: Plan, figure: str, device: str) -> tuple[float, int]:
     fitted, _ = fit(Problem(plan, find_device(device)), Clock())
-    return scores_on(fitted.model, plan.test)[0][figure], fitted.evaluations
+    return scores_on(fitted.model, plan, plan.test)[0][figure], fitted.evaluations
 
 
 def _name(given: Any, settings: Settings) -> str:

@@ -4,9 +4,9 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from evoscope.arrays import Integers
+from evoscope.arrays import Doubles, Integers
 from evoscope.evaluation import baselines
-from evoscope.evaluation.scores import score
+from evoscope.evaluation.scores import OBJECTIVE_SIGNS, Scores, score
 from evoscope.evaluation.verdict import verdict
 from evoscope.model import Model
 from evoscope.pipeline.fit import Fit, as_model
@@ -38,9 +38,9 @@ def make_report(plan: Prepared, fit: Fit) -> Report:
         "baselines": None,
     }
     with threadpool_limits(1):  # BLAS threads spin, and would stall other runs on this machine
-        report["train"], _ = scores_on(fit.model, plan.train)
+        report["train"], _ = scores_on(fit.model, plan, plan.train)
         on_validation = _score_stages(report, plan, fit)
-        report["test"], on_test = scores_on(fit.model, plan.test, plan.unknown_classes)
+        report["test"], on_test = scores_on(fit.model, plan, plan.test)
         if len(plan.test):
             _compare(report, plan, "test", plan.test, on_test)
         elif len(plan.validation):
@@ -48,13 +48,15 @@ def make_report(plan: Prepared, fit: Fit) -> Report:
     return report
 
 
-def scores_on(
-    model: Model, rows: Rows, unknown_classes: list[str] | None = None
-) -> tuple[Report, Integers]:
+def scores_on(model: Model, plan: Prepared, rows: Rows) -> tuple[Report, Integers]:
     """The scores, and each row's prediction."""
     chosen, probabilities = model.apply(rows.values, rows.index)
-    scores = score(rows.labels, chosen, probabilities, model.classes + (unknown_classes or []))
-    return scores.model_dump(mode="json"), chosen
+    return _scores(plan, rows, chosen, probabilities).model_dump(mode="json"), chosen
+
+
+def _scores(plan: Prepared, rows: Rows, chosen: Integers, probabilities: Doubles) -> Scores:
+    classes = plan.classes + (plan.unknown_classes if rows is plan.test else [])
+    return score(rows.labels, chosen, probabilities, classes, plan.prices(classes))
 
 
 def _score_stages(report: Report, plan: Prepared, fit: Fit) -> Integers:
@@ -64,7 +66,7 @@ def _score_stages(report: Report, plan: Prepared, fit: Fit) -> Integers:
         scores: Report = {}
         if not stage.refitted:
             model = fit.model if stage is fit.stages[-1] else as_model(plan, stage)
-            scores, chosen = scores_on(model, plan.validation)
+            scores, chosen = scores_on(model, plan, plan.validation)
             report["validation"] = scores
         elif len(plan.validation):
             report["notes"].append("The validation scores are from before the refit on those rows.")
@@ -92,7 +94,7 @@ def _compare(report: Report, plan: Prepared, part: str, rows: Rows, chosen: Inte
     report["baselines"], right = {"rows": part}, []
     for name, probabilities in rivals.items():
         answers = probabilities.argmax(axis=1)
-        scores = score(rows.labels, answers, probabilities, plan.classes + plan.unknown_classes)
+        scores = _scores(plan, rows, answers, probabilities)
         report["baselines"][name] = scores.model_dump(
             mode="json", exclude={"per_class", "confusion"}
         )
@@ -100,11 +102,11 @@ def _compare(report: Report, plan: Prepared, part: str, rows: Rows, chosen: Inte
     commonest = plan.classes[rivals["majority"][0].argmax()]
     report["verdict"], ahead = verdict(part, chosen == rows.labels, right[0], right[1], commonest)
     figure = report["settings"].get("fitness", {}).get("objective")
-    if figure in ("balanced_accuracy", "macro_f1", "mcc"):
+    if figure in OBJECTIVE_SIGNS:
         ours, theirs = report[part][figure], report["baselines"]["logistic_regression"][figure]
         report["verdict"] += (
             f" On its objective, {figure}, it gets {ours:.3f} and logistic regression {theirs:.3f}."
         )
-        ahead = ours > theirs
+        ahead = OBJECTIVE_SIGNS[figure] * (ours - theirs) > 0
     if not ahead:
         report["notes"].append(report["verdict"])

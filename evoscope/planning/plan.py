@@ -5,12 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from evoscope.arrays import Integers
+from evoscope.arrays import Doubles, Integers
 from evoscope.network import Shape
 from evoscope.planning.choices import Size, resolve
 from evoscope.planning.memory import check_memory
 from evoscope.planning.prepared import Prepared, prepare
-from evoscope.planning.stakes import Stakes, stakes_of
+from evoscope.planning.stakes import Stakes, price_matrix, stakes_of
 from evoscope.settings import Settings, parse
 from evoscope.tables import Table
 
@@ -26,6 +26,10 @@ class Plan(Prepared):
     stakes: Stakes
     #: An estimate of the run's memory, in bytes.
     memory: int
+
+    def prices(self, classes: list[str]) -> Doubles | None:
+        costs = self.settings.fitness.costs
+        return None if costs is None else price_matrix(costs, classes)
 
 
 def plan_run(

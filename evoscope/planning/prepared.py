@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from evoscope.arrays import Integers
+from evoscope.arrays import Doubles, Integers
 from evoscope.errors import EvoscopeError, SettingsError, counted, listed, quoted
 from evoscope.features import CategoryFeature, Feature
 from evoscope.features.fitting import fit_features
@@ -30,9 +30,15 @@ class Prepared:
     train: Rows
     validation: Rows
     test: Rows
+    #: Each of the table's rows' group, if the split is by group.
+    groups: Integers | None
     #: Classes that only a separate test file has. Their labels follow those of `classes`.
     unknown_classes: list[str]
     notes: list[str]
+
+    def prices(self, classes: list[str]) -> Doubles | None:
+        """The user's price of each prediction for each true class, if the run has any."""
+        return None
 
     @property
     def inputs(self) -> int:
@@ -60,7 +66,8 @@ def prepare(
     notes = [*table.notes, *target_notes(table, target, classes)]
 
     columns = _input_columns(table, data)
-    split = _split(table, classes.codes, data, test_rows)
+    groups = groups_of(table, data)
+    split = _split(classes.codes, groups, data, test_rows)
     split = _handle_gaps(split, columns, data, notes)
     _check_classes(split, classes.codes, classes.names, data, notes)
     features = fit_features(columns, split.train, data, notes)
@@ -83,6 +90,7 @@ def prepare(
         train,
         validation,
         test,
+        groups,
         unknown_classes,
         notes,
     )
@@ -120,12 +128,14 @@ def _input_columns(table: Table, data: DataSettings) -> list[Column]:
     )
 
 
-def _split(table: Table, labels: Integers, data: DataSettings, test_rows: Integers | None) -> Split:
+def _split(
+    labels: Integers, groups: Integers | None, data: DataSettings, test_rows: Integers | None
+) -> Split:
     if test_rows is None:
-        return split_rows(labels, data, groups_of(table, data))
+        return split_rows(labels, data, groups)
     others = labels.copy()
     others[test_rows] = -1
-    return split_rows(others, data, groups_of(table, data))._replace(test=test_rows)
+    return split_rows(others, data, groups)._replace(test=test_rows)
 
 
 def groups_of(table: Table, data: DataSettings) -> Integers | None:
@@ -175,7 +185,9 @@ def _check_classes(
             }
         raise SettingsError(cause)
     if absent := [quoted(names[i]) for i in np.flatnonzero(counts == 0)]:
-        notes.append(f"No training row is {listed(absent, joiner='or')}, so that cannot be learnt.")
+        notes.append(
+            f"No training row is {listed(absent, joiner='or')}, so expect it to be missed."
+        )
     if rare := [quoted(names[i]) for i in np.flatnonzero((counts > 0) & (counts < 3))]:
         notes.append(
             f"Fewer than three training rows each are too few to learn {listed(rare)} well."

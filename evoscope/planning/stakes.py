@@ -26,7 +26,12 @@ def stakes_of(
     settings: Settings, classes: list[str], counts: Integers, validation_rows: int
 ) -> Stakes:
     """`counts` has the training rows of each class."""
-    fitness, shares, rarity = settings.fitness, counts / counts.sum(), 1 / np.maximum(counts, 1)
+    # A class with no training row weighs no more than the commonest: nothing is known of it.
+    fitness, shares, rarity = (
+        settings.fitness,
+        counts / counts.sum(),
+        1 / np.where(counts, counts, counts.max()),
+    )
     weights = rarity if fitness.class_weights == "balanced" else np.ones(len(classes))
     if isinstance(fitness.class_weights, dict):
         for name, weight in fitness.class_weights.items():
@@ -34,7 +39,7 @@ def stakes_of(
 
     prices, guide = None, weights
     if fitness.costs is not None:
-        prices = _prices(fitness.costs, classes)
+        prices = price_matrix(fitness.costs, classes)
         guide = np.maximum(np.ptp(prices, axis=1), 1e-6 * prices.max())
         prices /= (shares @ prices).min() or prices.max()
     elif fitness.objective == "balanced_accuracy":
@@ -45,7 +50,7 @@ def stakes_of(
     return Stakes(weights / (shares @ weights), prices, guide / (shares @ guide), positive)
 
 
-def _prices(costs: dict[str, dict[str, float]], classes: list[str]) -> Doubles:
+def price_matrix(costs: dict[str, dict[str, float]], classes: list[str]) -> Doubles:
     prices = 1 - np.eye(len(classes))
     for actual, row in costs.items():
         for predicted, price in row.items():

@@ -124,7 +124,10 @@ class FitnessSettings(Section):
     )
 
     @model_validator(mode="after")
-    def _costs_go_with_their_objective(self) -> Self:
+    def _options_go_with_their_objective(self) -> Self:
+        if self.class_weights is not None and self.objective != "log_loss":
+            problem = f"Class weights are for the objective log_loss; you set {self.objective}."
+            raise SettingsError({"class_weights": problem})
         if (self.objective == "cost") != (self.costs is not None):
             raise SettingsError(
                 {"costs": 'Set costs and the objective "cost" together, or neither.'}

@@ -33,7 +33,7 @@ class Material:
         class_weights: Doubles | None = None,
     ) -> None:
         train, validation = prepared.train, prepared.validation
-        self.seed, self.device, self._split_by = seed, device, prepared.data.split_by
+        self.seed, self.device, self._prepared = seed, device, prepared
         self.class_weights = (
             np.ones(len(prepared.classes)) if class_weights is None else class_weights
         )
@@ -47,15 +47,12 @@ class Material:
     def folds(self, enough: int = 0) -> list[Fold]:
         """The first holds out the validation rows. More follow until `enough` rows are."""
         everything = np.arange(len(self.labels))
-        train, validation = everything[self.train], everything[self.validation]
-        shuffled = np.random.default_rng(self.seed).permutation(train)
-        by_class = shuffled[np.argsort(self.labels[shuffled], kind="stable")]
-        held_out = [validation] * (len(validation) > 0)
-        if self._split_by != "class":  # random folds would cut through groups, or see the future
-            enough = 0
-        for part in range(min(5, len(train))):
-            if not held_out or sum(map(len, held_out)) < enough:
-                held_out.append(by_class[part::5])
+        held_out: list[Integers] = [rows for rows in [everything[self.validation]] if len(rows)]
+        for rows in self._fifths():
+            if len(rows) and (not held_out or sum(map(len, held_out)) < enough):
+                held_out.append(rows)
+        if self._prepared.data.split_by == "order":  # any other fold would learn from its future
+            held_out = held_out[:1]
         return [
             Fold(
                 np.setdiff1d(everything, rows, assume_unique=True),
@@ -63,6 +60,20 @@ class Material:
             )
             for rows in held_out
         ]
+
+    def _fifths(self) -> list[Integers]:
+        """The training rows in five parts, cut in the way that the run's own split is."""
+        train, groups = self._prepared.train, self._prepared.groups
+        if self._prepared.data.split_by == "order":
+            return [np.arange(len(train) * 4 // 5, len(train))]
+        random = np.random.default_rng(self.seed)
+        if groups is not None:
+            names, group_of = np.unique(groups[train.index], return_inverse=True)
+            part_of = random.permutation(len(names))[group_of] % 5
+            return [np.flatnonzero(part_of == part) for part in range(5)]
+        shuffled = random.permutation(len(train))
+        by_class = shuffled[np.argsort(train.labels[shuffled], kind="stable")]
+        return [by_class[part::5] for part in range(5)]
 
     def logits(self, shape: Shape, genome: Floats, rows: Integers) -> Floats:
         inputs = torch.from_numpy(self.inputs[rows].T)

@@ -1,3 +1,5 @@
+from unittest.mock import patch
+
 import numpy as np
 import pytest
 
@@ -140,3 +142,32 @@ def test_a_threshold_chosen_on_validation_rows_finds_the_rare_class():
     plain, chosen = trained(None), trained("validation")
     assert 0.05 < chosen.model.decision.threshold < 0.4
     assert chosen.report["test"]["macro_f1"] > plain.report["test"]["macro_f1"]
+
+
+@pytest.mark.parametrize(
+    "fitness", [{"class_weights": "balanced"}, {"objective": "balanced_accuracy"}]
+)
+def test_a_class_that_only_validation_rows_have_does_not_take_over(fitness):
+    frame = blobs(1_000, classes=2, spread=2)
+    frame.loc[[700, 720, 740, 760, 780], "kind"] = "new"
+    result = run("auto", frame, data={"split_by": "order"}, fitness=fitness)
+    assert result.report["test"]["accuracy"] > 0.75
+
+
+@pytest.mark.parametrize("stop", [{"accuracy": 0.5}, {"max_iterations": None, "max_seconds": 0.2}])
+def test_gradients_get_their_turn_whatever_ends_the_evolution(stop):
+    events = []
+    plan = plan_run(read_table(blobs()), AUTO | {"stop": stop})
+    clock = iter(np.arange(10**6) * 1e-3)  # each look at the clock takes a millisecond
+    with patch("evoscope.training.stopping.Clock.seconds", property(lambda _: next(clock))):
+        run_plan(plan, on_event=events.append)
+    assert {"type": "stage", "title": "Refining by gradients"} in events
+
+
+def test_a_run_with_costs_reports_them():
+    report = run(
+        table=lopsided(), fitness={"objective": "cost", "costs": {"ill": {"well": 20}}}
+    ).report
+    (_, missed), (false_alarms, _) = report["test"]["confusion"]
+    assert report["test"]["cost"] == pytest.approx((20 * missed + false_alarms) / 600)
+    assert f"cost, it gets {report['test']['cost']:.3f}" in report["verdict"]

@@ -84,7 +84,7 @@ def test_numbers_and_categories_as_people_write_them(agree):
         "doors": [4, 4.0, "4.00", "04", "4e0", 2.5, "5MORE", -0.0],
         "gene": ["aA", "AA", None],
         "town": ["zürich", "GENÈVE", "bern", "Bern\u00a0", "__proto__"],
-        "member": [True, False, "true", 1],
+        "member": [True, False, "true", 1, 0.0],
     }
     rows += [rows[3] | {name: value} for name, values in others.items() for value in values]
     errors = agree(model, [*rows, {name: "" for name in cells if name != "town"}])

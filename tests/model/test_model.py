@@ -91,3 +91,12 @@ def test_csv_has_a_row_for_each_row_and_no_live_formula():
         ("", "b", '"oops" in column "y" is not a number.'),
         ("-1", "c", ""),
     ]
+
+
+def test_a_boolean_may_arrive_as_one_or_zero():
+    frame = blobs(classes=2).assign(flag=lambda f: f.kind == "c1")[["flag", "kind"]]
+    model = run(table=frame).model
+    assert (
+        model.predict([{"flag": value} for value in (True, 1, "1", 0.0, "FALSE")]).tolist()
+        == ["c1"] * 3 + ["c0"] * 2
+    )

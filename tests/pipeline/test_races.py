@@ -54,3 +54,19 @@ def test_folds_test_each_row_once_and_keep_groups_whole():
 def test_a_race_that_cannot_be_fair_is_refused(options, words):
     with pytest.raises(EvoscopeError, match=words):
         race(blobs(), SETTINGS, **options)
+
+
+def test_shared_algorithm_settings_bind_and_stops_are_refused():
+    result = race(blobs(), SETTINGS | {"algorithm": {"population": 7}}, seeds=2, evaluations=30)
+    assert {used for entrant in result.entrants for used in entrant.evaluations} == {28}
+    with pytest.raises(EvoscopeError, match="Leave the stops out"):
+        race(blobs(), SETTINGS | {"stop": {"patience": 3}})
+
+
+def test_under_costs_the_cheapest_wins():
+    costly = SETTINGS | {"fitness": {"objective": "cost", "costs": {"c0": {"c1": 9}}}}
+    result = race(
+        blobs(300, classes=6), costly, [{"name": "de", "f": 0}, "ga"], seeds=3, evaluations=5_000
+    )
+    first, last = result.entrants
+    assert (result.figure, first.name, first.median < last.median) == ("cost", "ga", True)

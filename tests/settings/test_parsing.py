@@ -59,6 +59,7 @@ def test_de_needs_room_for_its_donors(variant, least):
         ({"algorithm": None}, "algorithm"),
         ({"fitness": {"objective": "cost"}}, "fitness.costs"),
         ({"fitness": {"class_weights": {"a": -1}}}, "fitness.class_weights"),
+        ({"fitness": {"objective": "mcc", "class_weights": "balanced"}}, "fitness.class_weights"),
         ({"network": {"hidden": [4, 0]}}, "network.hidden"),
     ],
 )
