@@ -71,10 +71,8 @@ def fit(
         "fitness": plan.settings.fitness.filled(weight_decay=last.weight_decay),
     }
     settings = plan.settings.model_copy(update=chosen)
-    counts = evolution.iteration, evolution.evaluations
-    return Fit(
-        stages, as_model(plan, last), settings, *counts, clock.seconds, stopped_by
-    ), evolution
+    model, counts = as_model(plan, last), (evolution.iteration, evolution.evaluations)
+    return Fit(stages, model, settings, *counts, clock.seconds, stopped_by), evolution
 
 
 def as_model(plan: Prepared, stage: Stage) -> Model:

@@ -32,6 +32,11 @@ class Blueprint:
         return self.epochs * math.ceil(rows / self.batch_size)
 
 
+def clearly_above(error: float, other: float) -> bool:
+    """Whether one error on a fold is above another by more than that fold's luck."""
+    return error > 1.3 * other + 0.02
+
+
 @dataclass
 class Candidate:
     number: int
@@ -55,6 +60,14 @@ class Candidate:
     def rank(self) -> tuple[bool, float]:
         """Lower is better. An error from only some of the folds never beats a whole one."""
         return self.stopped_early or not math.isfinite(self.error), self.error
+
+    def beats(self, parent: "Candidate") -> bool:
+        """Candidates are compared on the folds that both were trained on."""
+        if not (self.stopped_early or parent.stopped_early):
+            return self.error < parent.error
+        if parent.stopped_early:
+            return self.errors[0] < parent.errors[0]
+        return clearly_above(parent.errors[0], self.errors[0])
 
     def is_within(self, error: float) -> bool:
         return self.rank <= (False, error)

@@ -42,7 +42,7 @@ class Trial:
         return None
 
     def tell(self, child: Candidate) -> None:
-        child.kept = self.parent is None or child.rank < self.parent.rank
+        child.kept = self.parent is None or child.beats(self.parent)
         if self.parent is not None:
             self._successes.append(child.kept)
         if len(self._successes) == self.strategy.window:

@@ -114,5 +114,6 @@ def _in_words(form: Schema) -> str:
         "maximum": "up to",
         "exclusiveMaximum": "below",
     }
-    limits = [f"{word} {form[key]:,}" for key, word in bounds.items() if key in form]
+    # A bound of a trillion only guards against overflow, and would be noise here.
+    limits = [f"{word} {form[key]:,}" for key, word in bounds.items() if form.get(key, 1e12) < 1e12]
     return " ".join([noun.get(form["type"], "an object"), *limits])

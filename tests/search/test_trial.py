@@ -22,6 +22,15 @@ def test_the_one_fifth_rule_worked_by_hand():
     assert [child.number for child in children if child.kept] == [0, 1, 2, 12]
 
 
+def test_a_child_with_one_fold_must_be_clearly_better_than_a_parent_with_all():
+    def one_fold(error):
+        return Candidate(2, 1, 1, None, [error], error, stopped_early=True)
+
+    parent = Candidate(1, 1, 0, None, [0.2, 0.1], 0.15)
+    assert [one_fold(error).beats(parent) for error in (0.19, 0.1)] == [False, True]
+    assert one_fold(0.19).beats(one_fold(0.2))
+
+
 def test_an_error_from_some_folds_never_beats_a_whole_one():
     lucky, whole = (
         Candidate(1, 1, 0, None, error=0.0, stopped_early=True),

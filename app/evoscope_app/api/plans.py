@@ -58,6 +58,8 @@ class RowCounts(BaseModel):
 class PreparedSummary(BaseModel):
     classes: list[str]
     features: list[str]
+    #: A category takes several.
+    inputs: int
     rows: RowCounts
     #: An estimate, in bytes.
     memory: int
@@ -68,6 +70,7 @@ class PreparedSummary(BaseModel):
         return cls(
             classes=plan.classes,
             features=[feature.name for feature in plan.features],
+            inputs=plan.inputs,
             rows=RowCounts(
                 train=len(plan.train), validation=len(plan.validation), test=len(plan.test)
             ),

@@ -26,11 +26,10 @@ openView(async () => {
 });
 
 /** How many inputs and classes a search's networks have. @param {Run} run */
-async function ends({ report, dataset_id, test_dataset_id, settings: { data } }) {
-  // A category takes several inputs, which only the plan of an actual network counts.
-  const request = { dataset_id, test_dataset_id, settings: { data, network: { hidden: [] } } };
-  const { sizes } = report?.network ?? (await post("/plans", request));
-  return [sizes[0], sizes.at(-1)];
+async function ends({ report, dataset_id, test_dataset_id, settings }) {
+  if (report) return [report.network.sizes[0], report.classes.length];
+  const plan = await post("/searches/plans", { dataset_id, test_dataset_id, settings });
+  return [plan.inputs, plan.classes.length];
 }
 
 /** @param {Run} run @param {Catalogue} catalogue */
