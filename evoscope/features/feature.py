@@ -91,7 +91,9 @@ class CategoryFeature(_Feature):
         return np.asarray(np.array([self.slot(value) for value in values], np.int32)[places])
 
     def write(self, values: Integers, inputs: NDArray[Any]) -> None:
-        np.equal(values, np.arange(self.width)[:, None], out=inputs, casting="unsafe")
+        """The inputs must be zeros so far."""
+        rows = np.flatnonzero(values != NO_SLOT)
+        inputs[values[rows], rows] = 1
 
 
 Feature = Annotated[NumberFeature | CategoryFeature, Field(discriminator="kind")]
@@ -101,7 +103,7 @@ def encode(
     features: Sequence[Feature], values: Values, rows: Integers | slice, dtype: Any
 ) -> NDArray[Any]:
     """The network's inputs for some rows, as a (rows, inputs) array."""
-    inputs = np.empty((sum(feature.width for feature in features), len(values[0][rows])), dtype)
+    inputs = np.zeros((sum(feature.width for feature in features), len(values[0][rows])), dtype)
     start = 0
     for feature, column in zip(features, values, strict=True):
         feature.write(column[rows], inputs[start : start + feature.width])

@@ -1,5 +1,7 @@
 """From bytes in a user's encoding to UTF-8."""
 
+import codecs
+
 import charset_normalizer
 
 from evoscope.errors import TableError, quoted
@@ -26,4 +28,6 @@ def as_utf8(data: bytes, encoding: str) -> tuple[bytes, str]:
             "The file is binary, or text in an unusual encoding. Use CSV, xlsx, xls, ods, ARFF or "
             "Parquet, or set the encoding."
         )
+    if encoding == "utf_8":  # spare a large file its copy
+        return data.removeprefix(codecs.BOM_UTF8), encoding
     return text.removeprefix("\ufeff").encode(errors="replace"), encoding
