@@ -23,7 +23,7 @@ def train(
     data: Any, settings: Settings | dict[str, Any], *, test: Any = None, device: str = "cpu"
 ) -> Result:
     """Train as the command line does. `data` and `test` are tables, or what `read_table` takes."""
-    return run_plan(_plan(data, settings, test), device=device)
+    return run_plan(plan_run(as_table(data), settings, as_test_table(test)), device=device)
 
 
 def continue_run(
@@ -36,7 +36,8 @@ def continue_run(
 ) -> Result:
     """Go on from a run's last state, on the same data. The stops count from there."""
     settings = continued(earlier.report["settings"], stop or {})
-    return run_plan(_plan(data, settings, test), device=device, checkpoint=checkpoint_of(earlier))
+    plan = plan_run(as_table(data), settings, as_test_table(test))
+    return run_plan(plan, device=device, checkpoint=checkpoint_of(earlier))
 
 
 def run_plan(
@@ -67,5 +68,5 @@ def as_table(data: Any) -> Table:
     return data if isinstance(data, Table) else read_table(data)
 
 
-def _plan(data: Any, settings: Settings | dict[str, Any], test: Any) -> Plan:
-    return plan_run(as_table(data), settings, None if test is None else as_table(test))
+def as_test_table(test: Any) -> Table | None:
+    return None if test is None else as_table(test)

@@ -9,7 +9,7 @@ from evoscope.pipeline.devices import find_device
 from evoscope.pipeline.fit import Fit, as_model
 from evoscope.pipeline.report import make_report
 from evoscope.pipeline.result import Result
-from evoscope.pipeline.run import as_table
+from evoscope.pipeline.run import as_table, as_test_table
 from evoscope.pipeline.warm_up import warm_up
 from evoscope.planning import SearchPlan, plan_search
 from evoscope.search import Search
@@ -23,7 +23,7 @@ def search_design(
     data: Any, settings: SearchSettings | dict[str, Any], *, test: Any = None, device: str = "cpu"
 ) -> Result:
     """Search as the command line does. `data` and `test` are tables, or what `read_table` takes."""
-    plan = plan_search(as_table(data), settings, None if test is None else as_table(test))
+    plan = plan_search(as_table(data), settings, as_test_table(test))
     return run_search(plan, device=device)
 
 

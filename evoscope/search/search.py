@@ -27,7 +27,7 @@ class Search:
     def __init__(
         self, plan: SearchPlan, material: Material, clock: Clock, listener: Listener | None = None
     ) -> None:
-        self._settings, self._material, self._clock = plan.settings, material, clock
+        self._settings, self._clock = plan.settings, clock
         self._listener = listener or (lambda _: None)
         self._space = Space(
             plan.settings.space, plan.inputs, len(plan.classes), len(material.labels)

@@ -47,8 +47,8 @@ class Material:
     def folds(self, enough: int = 0) -> list[Fold]:
         """The first holds out the validation rows. More follow until `enough` rows are."""
         everything = np.arange(len(self.labels))
-        held_out: list[Integers] = [rows for rows in [everything[self.validation]] if len(rows)]
-        for rows in self._fifths():
+        held_out: list[Integers] = []
+        for rows in [everything[self.validation], *self._fifths()]:
             if len(rows) and (not held_out or sum(map(len, held_out)) < enough):
                 held_out.append(rows)
         if self._prepared.data.split_by == "order":  # any other fold would learn from its future

@@ -47,11 +47,11 @@ class Problem(Material):
             self.device,
         )
 
-    def judge(self, shape: Shape | None = None) -> Fitness:
+    def judge(self) -> Fitness:
         """Scores networks on the rows that choose the model."""
         if self.is_validated:
-            return self.fitness(self.validation, replace(self.goal, weight_decay=0), shape)
-        return self.fitness(self.train, self.goal, shape)
+            return self.fitness(self.validation, replace(self.goal, weight_decay=0))
+        return self.fitness(self.train, self.goal)
 
     def evolution(self) -> Evolution:
         settings, batches = self.settings, None
