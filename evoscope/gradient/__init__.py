@@ -1,4 +1,4 @@
-"""Train one network by gradients: a small one in compiled code, others in PyTorch."""
+"""Train one network by gradients: a small one on the CPU in compiled code, others in PyTorch."""
 
 import torch
 
@@ -10,13 +10,13 @@ from evoscope.gradient.trainer import Trainer
 
 __all__ = ["Recipe", "TorchTrainer", "Trainer", "trainer_for"]
 
-#: Below this many weights, PyTorch's overhead for each step outweighs its better matrix products.
-_LARGE = 100_000
+#: About where PyTorch catches up on one AVX-512 core, with batches of 256.
+_LARGE = 4_000_000
 
 
 def trainer_for(
     task: Task, genome: Floats, recipe: Recipe, device: torch.device
 ) -> Trainer | TorchTrainer:
-    if task.shape.genes < _LARGE:
+    if device.type == "cpu" and task.shape.genes < _LARGE:
         return Trainer(task, genome, recipe)
     return TorchTrainer(task, genome, recipe, device)

@@ -42,7 +42,7 @@ def test_it_takes_the_steps_of_autograd_and_torch_optim(
 def test_a_large_network_goes_to_pytorch():
     kinds = [
         type(trainer_for(*sample(Shape((5, w, w, 3)))[:2], Recipe(), torch.device("cpu")))
-        for w in (64, 400)
+        for w in (64, 2_000)
     ]
     assert kinds == [Trainer, TorchTrainer]
 
@@ -63,3 +63,8 @@ def test_a_row_that_does_not_exist_is_refused():
     task, start, _ = sample(Shape((5, 3)))
     with pytest.raises(IndexError):
         Trainer(task, start, Recipe()).train(np.array([200]))
+
+
+def test_any_device_but_the_cpu_goes_to_pytorch():
+    task, start, _ = sample(Shape((5, 4, 3)))
+    assert type(trainer_for(task, start, Recipe(), torch.device("meta"))) is TorchTrainer
