@@ -6,11 +6,13 @@ from evoscope.arrays import Floats
 from evoscope.compiled.cache import inlined, routine
 from evoscope.compiled.vectors import (
     WIDTH,
+    Part,
     Vector,
     as_bits,
     at_least,
     at_most,
     bits_of,
+    cut,
     fma,
     full,
     load,
@@ -65,21 +67,21 @@ def tanh(x: Vector) -> Vector:
 
 
 @routine
-def activate(values: Floats, vectors: int, activation: int) -> None:
+def activate(values: Floats, vectors: int, activation: int, part: Part) -> None:
     """Apply an activation to an array's first vectors, in place."""
     places = range(0, vectors * WIDTH, WIDTH)
     if activation == TANH:
         for at in places:
-            store(values, at, tanh(load(values, at)))
+            store(values, at, tanh(cut(load(values, at), part)))
     elif activation == LOGISTIC:
         for at in places:
-            store(values, at, fma(tanh(load(values, at) * 0.5), 0.5, 0.5))
+            store(values, at, fma(tanh(cut(load(values, at), part) * 0.5), 0.5, 0.5))
     elif activation == RELU:
         for at in places:
-            store(values, at, at_least(load(values, at), 0.0))
+            store(values, at, at_least(cut(load(values, at), part), 0.0))
     elif activation == ELU:
         for at in places:
-            x = load(values, at)
+            x = cut(load(values, at), part)
             store(values, at, where(x > 0.0, x, exp(at_most(x, 0.0)) - 1.0))
 
 

@@ -1,7 +1,8 @@
 """A vector of float32 for Numba, which lives in SIMD registers and has ordinary arithmetic.
 
 With it a kernel reads like scalar code, and its speed does not hang on LLVM's vectoriser. A plain
-number in an expression stands for a vector that is full of it. A comparison gives 1 or 0.
+number in an expression stands for a vector that is full of it. A comparison gives 1 or 0. An
+expression is as long as its shortest vector, so `cut` spares the work on lanes that hold nothing.
 """
 
 import operator
@@ -19,6 +20,9 @@ from evoscope.arrays import Floats
 
 #: Vectors exist only in compiled code, where Python's types do not reach.
 Vector: TypeAlias = Any
+#: The registers of a vector that are in use. A tuple's length is part of its type, so a function
+#: is compiled once for each part that it is given.
+Part: TypeAlias = tuple[int, ...]
 
 # The shape follows from what Numba compiles for, which is also what it keys its cache on.
 _, _, _features = cpu_target.target_context.codegen().magic_tuple()
@@ -29,18 +33,31 @@ LANES = 16 if "+avx512f" in _FEATURES else 8 if "+avx" in _FEATURES else 4
 _REGISTERS = 4 if _FEATURES & {"+avx512f", "+neon"} else 3
 #: The floats in a vector.
 WIDTH = LANES * _REGISTERS
+#: With fewer than two registers, the processor would only wait for each sum.
+WHOLE, SHORT = tuple(range(_REGISTERS)), (0, 1)
+SHORT_WIDTH = LANES * len(SHORT)
 
 _FLOATS = ir.VectorType(ir.FloatType(), LANES)
 _INTEGERS = ir.VectorType(ir.IntType(32), LANES)
-_VECTOR = ir.ArrayType(_FLOATS, _REGISTERS)
 
 
 class _VectorType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, registers: int) -> None:
+        super().__init__(f"Vector{registers}")
+        self.registers = registers
 
 
-_vector = _VectorType("Vector")
-register_model(_VectorType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+_vector = _VectorType(_REGISTERS)
+register_model(_VectorType)(
+    lambda manager, kind: models.PrimitiveModel(
+        manager, kind, ir.ArrayType(_FLOATS, kind.registers)
+    )
+)
+
+
+def _shortest(*kinds: Any, default: Any = _vector) -> Any:
+    vectors = [kind for kind in kinds if isinstance(kind, _VectorType)]
+    return min(vectors, key=lambda kind: kind.registers, default=default)
 
 
 def aligned_zeros(*shape: int) -> Floats:
@@ -52,8 +69,8 @@ def aligned_zeros(*shape: int) -> Floats:
 
 
 def _registers(context: Any, builder: Any, kind: Any, value: Any) -> list[Any]:
-    if kind == _vector:
-        return [builder.extract_value(value, i) for i in range(_REGISTERS)]
+    if isinstance(kind, _VectorType):
+        return [builder.extract_value(value, i) for i in range(kind.registers)]
     number = context.cast(builder, value, kind, types.float32)
     first = builder.insert_element(_FLOATS(ir.Undefined), number, ir.IntType(32)(0))
     return [builder.shuffle_vector(first, first, _INTEGERS([0] * LANES))] * _REGISTERS
@@ -67,14 +84,14 @@ def _lane_by_lane(emit: Callable[..., Any]) -> Callable[..., Any]:
             _registers(context, builder, *each) for each in zip(signature.args, values, strict=True)
         ]
         return cgutils.pack_array(
-            builder, [emit(builder, *each) for each in zip(*operands, strict=True)]
+            builder, [emit(builder, *each) for each in zip(*operands, strict=False)]
         )
 
     return generate
 
 
 def _define(operation: Callable[..., Any], emit: Callable[..., Any]) -> None:
-    type_callable(operation)(lambda _: lambda a, b: _vector if _vector in (a, b) else None)
+    type_callable(operation)(lambda _: lambda a, b: _shortest(a, b, default=None))
     for kinds in [
         (_VectorType, _VectorType),
         (_VectorType, types.Number),
@@ -106,9 +123,9 @@ def _function(emit: Callable[..., Any]) -> Callable[..., Vector]:
     """A function of one, two or three vectors, from its code for one register."""
     generate = _lane_by_lane(emit)
     forms = {
-        2: lambda _, a: (_vector(a), generate),
-        3: lambda _, a, b: (_vector(a, b), generate),
-        4: lambda _, a, b, c: (_vector(a, b, c), generate),
+        2: lambda _, a: (_shortest(a)(a), generate),
+        3: lambda _, a, b: (_shortest(a, b)(a, b), generate),
+        4: lambda _, a, b, c: (_shortest(a, b, c)(a, b, c), generate),
     }
     function: Callable[..., Vector] = intrinsic(forms[emit.__code__.co_argcount])
     return function
@@ -163,6 +180,17 @@ def nearest_whole(code: Any, x: Any) -> Any:
     return _llvm(code, "rint", x)
 
 
+@intrinsic  # type: ignore[untyped-decorator]
+def cut(_: Any, vector: Any, part: Any) -> Any:
+    """A `Part` of a vector, or of one that is full of a number."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        registers = _registers(context, builder, vector, values[0])
+        return cgutils.pack_array(builder, registers[: len(part)])
+
+    return _VectorType(len(part))(vector, part), generate
+
+
 def _addresses(context: Any, builder: Any, signature: Any, values: Any) -> list[Any]:
     floats = context.make_array(signature.args[0])(context, builder, values[0]).data
     first = builder.bitcast(builder.gep(floats, [values[1]]), _FLOATS.as_pointer())
@@ -187,8 +215,9 @@ def load(_: Any, array: Any, start: Any) -> Any:
 @intrinsic  # type: ignore[untyped-decorator]
 def store(_: Any, array: Any, start: Any, vector: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        for i, address in enumerate(_addresses(context, builder, signature, values)):
-            builder.store(builder.extract_value(values[2], i), address, align=4)
+        addresses = _addresses(context, builder, signature, values)
+        for i in range(vector.registers):
+            builder.store(builder.extract_value(values[2], i), addresses[i], align=4)
 
     return types.void(array, types.intp, vector), generate
 
@@ -198,7 +227,7 @@ def total(_: Any, vector: Any) -> Any:
     """The sum of a vector's floats, always in the same order."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        sums, *others = _registers(context, builder, _vector, values[0])
+        sums, *others = _registers(context, builder, vector, values[0])
         for register in others:
             sums = builder.fadd(sums, register)
         for step in (step for step in (8, 4, 2, 1) if step < LANES):

@@ -12,7 +12,22 @@ from evoscope.compiled.cache import inlined, kernel, routine
 from evoscope.compiled.crew import next_task
 from evoscope.compiled.dense import dense
 from evoscope.compiled.functions import activate, exp, log
-from evoscope.compiled.vectors import WIDTH, Vector, at_least, fma, full, load, store, total, where
+from evoscope.compiled.vectors import (
+    SHORT,
+    SHORT_WIDTH,
+    WHOLE,
+    WIDTH,
+    Part,
+    Vector,
+    at_least,
+    cut,
+    fma,
+    full,
+    load,
+    store,
+    total,
+    where,
+)
 
 #: A task is a group of at most so many members, which all see a tile while it is in the cache.
 LARGEST_GROUP = 8
@@ -49,7 +64,11 @@ def tally_members(
             sums[_SQUARES, member] = _squares(genomes[member])
         for index in range(len(tiles)):
             tile, price = tiles[index], sums[_PRICE, first:]
-            _add_tile(some, sizes, activation, tile, own, prices, price, counts[first:])
+            given = some, sizes, activation, tile, own, prices, price, counts[first:]
+            if tile[sizes[0] * WIDTH + SHORT_WIDTH] < 0:  # no row has a label from there on
+                _add_tile(*given, SHORT)
+            else:
+                _add_tile(*given, WHOLE)
             if (index + 1) % _STRETCH == 0 or index + 1 == len(tiles):
                 for place in range(len(some)):
                     sums[_LOSS, first + place] += _emptied(losses, place * WIDTH)
@@ -66,13 +85,14 @@ def _add_tile(
     prices: Doubles,
     price: Doubles,
     counts: Integers,
+    part: Part,
 ) -> None:
     logits, spare, losses, hits, powers = buffers[0], buffers[1], buffers[2], buffers[3], buffers[4]
     answers = tile[sizes[0] * WIDTH :]  # the labels, then the rows' weights
     for member in range(len(genomes)):
-        _forward(genomes[member], sizes, activation, tile, logits, spare)
-        at, labels = member * WIDTH, load(answers, 0)
-        gap, power, chosen = _judge(logits, sizes[-1], labels)
+        _forward(genomes[member], sizes, activation, tile, logits, spare, part)
+        at, labels = member * WIDTH, cut(load(answers, 0), part)
+        gap, power, chosen = _judge(logits, sizes[-1], labels, part)
         store(losses, at, fma(gap, load(answers, WIDTH), load(losses, at)))
         store(hits, at, load(hits, at) + (chosen == labels))
         store(powers, at, power)
@@ -81,7 +101,8 @@ def _add_tile(
             price[member] += _count(answers, logits, prices, counts[member])
     # A logarithm is one long chain of steps. In a loop of their own, several overlap.
     for at in range(0, len(genomes) * WIDTH, WIDTH):
-        store(losses, at, fma(log(load(powers, at)), load(answers, WIDTH), load(losses, at)))
+        power = cut(load(powers, at), part)
+        store(losses, at, fma(log(power), load(answers, WIDTH), load(losses, at)))
 
 
 @inlined
@@ -93,28 +114,36 @@ def _emptied(sums: Floats, at: int) -> float:
 
 @inlined
 def _forward(
-    genome: Floats, sizes: Integers, activation: int, tile: Floats, logits: Floats, spare: Floats
+    genome: Floats,
+    sizes: Integers,
+    activation: int,
+    tile: Floats,
+    logits: Floats,
+    spare: Floats,
+    part: Part,
 ) -> None:
     """Layers write to the two buffers in turn, in the order that leaves the last in `logits`."""
     a, b = (spare, logits) if len(sizes) % 2 else (logits, spare)
     source, start = tile, 0
     for layer in range(1, len(sizes)):
         inputs, units = sizes[layer - 1], sizes[layer]
-        dense(genome[start:], inputs, units, source, a)
+        dense(genome[start:], inputs, units, source, a, part)
         if layer < len(sizes) - 1:
-            activate(a, units, activation)
+            activate(a, units, activation, part)
         start += units * (inputs + 1)
         source, a, b = a, b, a
 
 
 @inlined
-def _judge(logits: Floats, classes: int, labels: Vector) -> tuple[Vector, Vector, Vector]:
+def _judge(
+    logits: Floats, classes: int, labels: Vector, part: Part
+) -> tuple[Vector, Vector, Vector]:
     """Each row's gap, powers and class. Its loss is the gap plus the logarithm of the powers.
 
     Of equal logits the first wins, since evolution would abuse a draw.
     """
-    top = own = load(logits, 0)
-    chosen = powers = full(0)
+    top = own = cut(load(logits, 0), part)
+    chosen = powers = cut(0, part)
     for c in range(1, classes):
         logit = load(logits, c * WIDTH)
         chosen = where(logit > top, c, chosen)

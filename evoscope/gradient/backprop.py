@@ -6,7 +6,7 @@ from evoscope.arrays import Floats, Integers
 from evoscope.compiled.cache import routine
 from evoscope.compiled.dense import dense
 from evoscope.compiled.functions import activate, exp, slope
-from evoscope.compiled.vectors import WIDTH, at_least, fma, full, load, store, total
+from evoscope.compiled.vectors import WHOLE, WIDTH, at_least, fma, full, load, store, total
 
 
 @routine
@@ -25,9 +25,9 @@ def add_gradient(
     last, start = len(sizes) - 1, 0
     for layer in range(1, last + 1):
         source = outputs[layer - 1] if layer > 1 else tile
-        dense(genome[start:], sizes[layer - 1], sizes[layer], source, outputs[layer])
+        dense(genome[start:], sizes[layer - 1], sizes[layer], source, outputs[layer], WHOLE)
         if layer < last:
-            activate(outputs[layer], sizes[layer], activation)
+            activate(outputs[layer], sizes[layer], activation, WHOLE)
         start += sizes[layer] * (sizes[layer - 1] + 1)
     _output_errors(
         outputs[last], sizes[last], tile[sizes[0] * WIDTH :], squared_error, errors[last]
@@ -41,7 +41,7 @@ def add_gradient(
         if layer > 1:
             below = errors[layer - 1]
             _transpose(genome[start:], inputs, units, turned)
-            dense(turned, units, inputs, errors[layer], below)
+            dense(turned, units, inputs, errors[layer], below, WHOLE)
             for at in range(0, inputs * WIDTH, WIDTH):
                 store(below, at, load(below, at) * slope(load(source, at), activation))
 

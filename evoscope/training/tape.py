@@ -10,6 +10,7 @@ from torch.overrides import TorchFunctionMode
 
 from evoscope.compiled.launches import Step, noting
 from evoscope.training.leaves import leaves, memory, write_back
+from evoscope.training.shortcuts import shortcut
 
 #: Operations that can write into a given tensor, as the function of the same name in `torch`.
 _WITH_OUT = {"add", "sub", "mul", "div", "sqrt", "square"}
@@ -19,6 +20,8 @@ _READS = {"item", "tolist", "nonzero", "is_nonzero", "equal", "allclose", "__arr
 _READS |= {"__bool__", "__int__", "__index__", "__float__", "__contains__"}
 #: So do these, if a tensor says where the view begins or ends.
 _VIEWS = {"__getitem__", "select", "narrow"}
+#: Where these give the tensor itself, they have done nothing.
+_CONVERSIONS = {"contiguous", "long", "float", "double", "to"}
 
 
 class Tape:
@@ -60,8 +63,11 @@ class _Noting(TorchFunctionMode):
             raise TypeError(f"A replayable algorithm cannot read a tensor's value, as {name} does.")
         if name not in ("untyped_storage", "__get__"):
             self._used.update(map(memory, given))
-        if result is None or any(new is old for new in made for old in given):  # done in place
-            self._steps.append(call)
+        if step := shortcut(name, arguments, options, result):
+            self._steps.append(step)
+        elif result is None or any(new is old for new in made for old in given):  # done in place
+            if name not in _CONVERSIONS:
+                self._steps.append(call)
         elif made and not is_view and "empty" not in name:
             if name in _WITH_OUT:
                 out = result if isinstance(result, Tensor) else tuple(made)

@@ -6,7 +6,7 @@ import torch
 from numba import njit
 
 from evoscope.compiled import functions
-from evoscope.compiled.vectors import WIDTH, load, store
+from evoscope.compiled.vectors import WHOLE, WIDTH, load, store
 from evoscope.fitness import reference
 from evoscope.network import activations
 from evoscope.settings.run import Activation
@@ -35,7 +35,7 @@ def test_an_activation_is_the_same_in_every_back_end(name):
 
 @njit
 def activate(values, activation):
-    functions.activate(values, len(values) // WIDTH, activation)
+    functions.activate(values, len(values) // WIDTH, activation, WHOLE)
 
 
 @pytest.mark.parametrize(
