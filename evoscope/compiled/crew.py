@@ -1,57 +1,43 @@
-"""Share one kernel's tasks among threads, with a few microseconds of overhead.
+"""Share one kernel's tasks among threads, with about a microsecond of overhead.
 
 Each thread has its own range of the tasks, so a member stays in one core's cache from kernel to
 kernel. It then helps with the others' ranges.
 
-The caller works too, and waits only for tasks that were begun, so a helper that the system is slow
-to start holds nobody up. A helper that is done lingers in the kernel until the next shift begins.
-It thus needs no waking, and takes the interpreter's lock only when the caller has let go of it.
-All waiting yields the core, so runs that share a machine slow each other no more than they must.
+The caller works too, and waits only for helpers that have begun, so one that the system is slow to
+start holds nobody up. Between jobs a helper lingers in compiled code, where it needs neither waking
+nor the interpreter's lock. All waiting yields the core, so runs that share a machine slow each
+other no more than they must.
 """
 
-import ctypes
 import functools
-import itertools
 import math
 import os
-import sys
 import threading
+import weakref
 from collections.abc import Callable
-from contextlib import suppress
 from queue import SimpleQueue
 from typing import Any
 
 import numpy as np
-from llvmlite import binding, ir
-from numba import types
-from numba.core import cgutils
-from numba.extending import intrinsic
 
 from evoscope.arrays import Integers
-from evoscope.compiled.cache import inlined, routine
-from evoscope.compiled.launches import Step, entry, steps
+from evoscope.compiled.cache import kernel, routine
+from evoscope.compiled.launches import entry, steps
+from evoscope.compiled.machine import Job, add, do_task, read, swap, yield_core
 from evoscope.compiled.threads import THREADS
 
-# A shift is an array. It starts with the number of tasks and of threads, its own serial number and
-# the address of the bell.
-_TASKS, _THREADS, _SERIAL, _BELL = range(4)
-# Then each thread has a part, a cache line away from the next: how many tasks of its range are
-# taken, whether it is at work, and how many ranges it has found empty.
-_TAKEN, _AT_WORK, _EMPTIED, _PART = 0, 1, 2, 16
-#: The serial number of the last shift to begin.
-_bell = np.zeros(1, np.int64)
-_BELL_ADDRESS = _bell.ctypes.data
-_serials = itertools.count(1)
-#: A helper yields this many times, for some tenths of a millisecond, before it goes to sleep.
+#: A crew's seats, and how many tasks and threads a job has.
+Shift = tuple[Integers, int, int]
+
+# Each thread has a seat: a row of numbers, in a cache line of its own. It has the thread's state,
+# how many tasks of its range are taken, and a copy of the job.
+_STATE, _TAKEN, _TASKS, _THREADS, _FUNCTION, _ARGUMENTS = range(6)
+_SEAT = 16
+_IDLE, _INVITED, _AT_WORK = range(3)
+#: A helper yields this many times, for some tenths of a millisecond, before it looks for its bell.
 _PATIENCE = 1_000
 #: What it costs the crew to bring in one more thread.
 _MICROSECONDS_TO_JOIN = 4
-
-if sys.platform == "win32":
-    _yield_in_c = ctypes.windll.kernel32.SwitchToThread
-else:
-    _yield_in_c = ctypes.CDLL(None).sched_yield
-binding.add_symbol("evoscope_yield", ctypes.cast(_yield_in_c, ctypes.c_void_p).value)
 
 
 def threads_for(microseconds: float) -> int:
@@ -59,108 +45,105 @@ def threads_for(microseconds: float) -> int:
     return max(1, min(THREADS, math.isqrt(int(microseconds / _MICROSECONDS_TO_JOIN))))
 
 
-def share(kernel: Callable[..., None], tasks: int, threads: int, *arguments: Any) -> None:
-    """Call `kernel(shift, thread, *arguments)` on each thread. It must loop on `next_task`."""
+def share(function: Callable[..., None], tasks: int, threads: int, *arguments: Any) -> None:
+    """Call the kernel `function(shift, arguments)`, which hands its job to `work_through`."""
     threads = max(1, min(threads, tasks))
-    shift = np.zeros(_PART * (threads + 1), np.int64)
-    shift[_TASKS], shift[_THREADS], shift[_BELL] = tasks, threads, _BELL_ADDRESS
-
-    def step(function: Callable[..., None]) -> Step:
-        if threads == 1:
-            return functools.partial(function, shift, 0, *arguments)
-        return functools.partial(_share, function, shift, threads, arguments)
-
-    step(kernel)()
+    crew = _crew(threads)
+    given = (crew.seats, tasks, threads), arguments
+    crew.ring(threads, function, *given)
     if (noted := steps.get()) is not None:
-        noted.append(step(entry(kernel, shift, 0, *arguments)))
+        again = functools.partial(entry(function, *given), *given)
+        noted.append(again if threads == 1 else functools.partial(crew.ring, threads, again))
 
 
-def _share(kernel: Callable[..., None], blank: Integers, threads: int, arguments: Any) -> None:
-    shift, calls = blank.copy(), _helpers(os.getpid())  # a late helper may still read the last one
-    shift[_SERIAL] = next(_serials)
-    for thread in range(1 + calls.qsize(), threads):
-        calls.put(functools.partial(kernel, shift, thread, *arguments))
-    kernel(shift, 0, *arguments)
+class _Crew:
+    """The helpers of one thread. They end with it, and no other thread may use them."""
+
+    def __init__(self) -> None:
+        self.process, self.seats = os.getpid(), np.zeros((THREADS, _SEAT), np.int64)
+        self._bells: list[SimpleQueue[bool]] = []
+        self._linger = entry(_linger, self.seats, 0)  # compiled now, and not in the midst of a run
+
+    def grow(self, threads: int) -> None:
+        for thread in range(1 + len(self._bells), threads):
+            self._bells.append(bell := SimpleQueue[bool]())
+            weakref.finalize(self, bell.put, False)
+            given = self._linger, self.seats, thread, bell
+            threading.Thread(target=_serve, args=given, name="evoscope", daemon=True).start()
+
+    def ring(self, threads: int, function: Callable[..., None], *arguments: Any) -> None:
+        """See that the helpers are awake, and make a call."""
+        for bell in self._bells[: threads - 1]:
+            if bell.empty():  # one that is awake finds the ring later, and so misses no job
+                bell.put(True)
+        function(*arguments)
+
+
+_own = threading.local()
+
+
+def _crew(threads: int) -> _Crew:
+    crew: _Crew | None = getattr(_own, "crew", None)
+    if crew is None or crew.process != os.getpid():  # threads do not survive a fork
+        crew = _own.crew = _Crew()
+    crew.grow(threads)
+    return crew
+
+
+def _serve(
+    linger: Callable[..., None], seats: Integers, thread: int, bell: SimpleQueue[bool]
+) -> None:
+    while bell.get():
+        linger(seats, thread)
 
 
 @routine
-def next_task(shift: Integers, thread: int) -> int:
-    """The number of a task for this thread, or else -1. Thread 0 gets that once all are done."""
-    tasks, threads, own = shift[_TASKS], shift[_THREADS], _PART * (thread + 1)
-    if threads == 1:  # it counts round, so that its shift can be used again
-        taken: int = shift[own + _TAKEN]
-        shift[own + _TAKEN] = taken + 1 if taken < tasks else 0
-        return taken if taken < tasks else -1
-    if not shift[own + _AT_WORK]:
-        _add(_address(shift, thread, _AT_WORK), 1)
-        if thread == 0:
-            _add(shift[_BELL], shift[_SERIAL] - _read(shift[_BELL]))
-    while shift[own + _EMPTIED] < threads:
-        whose = (thread + shift[own + _EMPTIED]) % threads
-        task: int = whose * tasks // threads + _add(_address(shift, whose, _TAKEN), 1)
-        if task < (whose + 1) * tasks // threads:
-            return task
-        shift[own + _EMPTIED] += 1
-    _add(_address(shift, thread, _AT_WORK), -1)
-    if thread == 0:
-        for other in range(1, threads):
-            while _read(_address(shift, other, _AT_WORK)):
-                _yield_core()
-    else:
-        for _ in range(_PATIENCE):
-            if _read(shift[_BELL]) != shift[_SERIAL]:
-                break
-            _yield_core()
-    return -1
+def work_through(shift: Shift, job: Job) -> None:
+    """Return once each of the job's tasks is done."""
+    (seats, tasks, threads), (function, arguments) = shift, job
+    if threads == 1:
+        for task in range(tasks):
+            do_task(function, arguments, task, 0)
+        return
+    for seat in seats[:threads]:
+        seat[_TAKEN], seat[_TASKS], seat[_THREADS] = 0, tasks, threads
+        seat[_FUNCTION], seat[_ARGUMENTS] = job
+    for seat in seats[1:threads]:
+        swap(seat, _STATE, _IDLE, _INVITED)
+    _take_tasks(seats, 0)
+    for seat in seats[1:threads]:
+        if swap(seat, _STATE, _INVITED, _IDLE) == _AT_WORK:
+            while read(seat, _STATE) == _AT_WORK:
+                yield_core()
 
 
-@inlined
-def _address(shift: Integers, thread: int, field: int) -> int:
-    return shift.ctypes.data + 8 * (_PART * (thread + 1) + field)
+@kernel
+def _linger(seats: Integers, thread: int) -> None:
+    seat, waited = seats[thread], 0
+    while waited < _PATIENCE:
+        if read(seat, _STATE) == _INVITED and swap(seat, _STATE, _INVITED, _AT_WORK) == _INVITED:
+            _take_tasks(seats, thread)
+            swap(seat, _STATE, _AT_WORK, _IDLE)
+            waited = 0
+        else:
+            yield_core()
+            waited += 1
 
 
-@functools.cache
-def _helpers(process: int) -> SimpleQueue[Callable[[], None]]:
-    """Helpers for each process, since threads do not survive a fork."""
-    calls = SimpleQueue[Callable[[], None]]()
-
-    def serve() -> None:
+@routine
+def _take_tasks(seats: Integers, thread: int) -> None:
+    own = seats[thread]
+    tasks, threads, function, arguments = (
+        own[_TASKS],
+        own[_THREADS],
+        own[_FUNCTION],
+        own[_ARGUMENTS],
+    )
+    for turn in range(threads):
+        whose = (thread + turn) % threads
+        first, end = whose * tasks // threads, (whose + 1) * tasks // threads
         while True:
-            with suppress(Exception):  # the caller's own thread meets the same one
-                calls.get()()
-
-    for _ in range(1, THREADS):
-        threading.Thread(target=serve, name="evoscope", daemon=True).start()
-    return calls
-
-
-_POINTER = ir.IntType(64).as_pointer()
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _add(_: Any, address: Any, amount: Any) -> Any:
-    """Give the int64 at an address, and add to it, as one step."""
-
-    def generate(context: Any, code: Any, signature: Any, values: Any) -> Any:
-        return code.atomic_rmw("add", code.inttoptr(values[0], _POINTER), values[1], "seq_cst")
-
-    return types.int64(types.int64, types.int64), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _read(_: Any, address: Any) -> Any:
-    def generate(context: Any, code: Any, signature: Any, values: Any) -> Any:
-        return code.load_atomic(
-            code.inttoptr(values[0], _POINTER), "seq_cst", 8, typ=ir.IntType(64)
-        )
-
-    return types.int64(types.int64), generate
-
-
-@intrinsic  # type: ignore[untyped-decorator]
-def _yield_core(_: Any) -> Any:
-    def generate(context: Any, code: Any, signature: Any, values: Any) -> Any:
-        kind = ir.FunctionType(ir.IntType(32), [])
-        return code.call(cgutils.get_or_insert_function(code.module, kind, "evoscope_yield"), [])
-
-    return types.int32(), generate
+            task = first + add(seats[whose], _TAKEN, 1)
+            if task >= end:
+                break
+            do_task(function, arguments, task, thread)

@@ -5,13 +5,17 @@ activations stay in the first-level cache from the inputs to the loss, so no ten
 rows ever exists.
 """
 
+from typing import Any
+
 import numpy as np
 
 from evoscope.arrays import Doubles, Floats, Integers
 from evoscope.compiled.cache import inlined, kernel, routine
-from evoscope.compiled.crew import next_task
+from evoscope.compiled.crew import Shift, work_through
 from evoscope.compiled.dense import dense
+from evoscope.compiled.dots import dot
 from evoscope.compiled.functions import activate, exp, log
+from evoscope.compiled.machine import in_tasks
 from evoscope.compiled.vectors import (
     SHORT,
     SHORT_WIDTH,
@@ -39,8 +43,13 @@ _LOSS, _RIGHT, _SQUARES, _PRICE = range(4)
 
 
 @kernel
-def tally_members(
-    shift: Integers,
+def tally_members(shift: Shift, arguments: tuple[Any, ...]) -> None:
+    work_through(shift, _tally_group(arguments))
+
+
+@in_tasks
+def _tally_group(
+    task: int,
     thread: int,
     group: int,
     genomes: Floats,
@@ -52,27 +61,22 @@ def tally_members(
     sums: Doubles,
     counts: Integers,
 ) -> None:
-    own = buffers[thread]
-    losses, hits = own[2], own[3]
-    while True:
-        first = next_task(shift, thread) * group
-        if first < 0:
-            return
-        some = genomes[first : first + group]
-        for member in range(first, first + len(some)):
-            sums[_LOSS, member] = sums[_RIGHT, member] = sums[_PRICE, member] = 0
-            sums[_SQUARES, member] = _squares(genomes[member])
-        for index in range(len(tiles)):
-            tile, price = tiles[index], sums[_PRICE, first:]
-            given = some, sizes, activation, tile, own, prices, price, counts[first:]
-            if tile[sizes[0] * WIDTH + SHORT_WIDTH] < 0:  # no row has a label from there on
-                _add_tile(*given, SHORT)
-            else:
-                _add_tile(*given, WHOLE)
-            if (index + 1) % _STRETCH == 0 or index + 1 == len(tiles):
-                for place in range(len(some)):
-                    sums[_LOSS, first + place] += _emptied(losses, place * WIDTH)
-                    sums[_RIGHT, first + place] += _emptied(hits, place * WIDTH)
+    own, first = buffers[thread], task * group
+    losses, hits, some = own[2], own[3], genomes[first : first + group]
+    for member in range(first, first + len(some)):
+        sums[_LOSS, member] = sums[_RIGHT, member] = sums[_PRICE, member] = 0
+        sums[_SQUARES, member] = dot(genomes[member], genomes[member])
+    for index in range(len(tiles)):
+        tile, price = tiles[index], sums[_PRICE, first:]
+        given = some, sizes, activation, tile, own, prices, price, counts[first:]
+        if tile[sizes[0] * WIDTH + SHORT_WIDTH] < 0:  # no row has a label from there on
+            _add_tile(*given, SHORT)
+        else:
+            _add_tile(*given, WHOLE)
+        if (index + 1) % _STRETCH == 0 or index + 1 == len(tiles):
+            for place in range(len(some)):
+                sums[_LOSS, first + place] += _emptied(losses, place * WIDTH)
+                sums[_RIGHT, first + place] += _emptied(hits, place * WIDTH)
 
 
 @inlined
@@ -165,15 +169,3 @@ def _count(labels: Floats, chosen: Floats, prices: Doubles, counts: Integers) ->
             if len(prices):
                 price += prices[label, predicted]
     return price
-
-
-@routine
-def _squares(genome: Floats) -> float:
-    whole, sums = len(genome) - len(genome) % WIDTH, full(0)
-    for start in range(0, whole, WIDTH):
-        genes = load(genome, start)
-        sums = fma(genes, genes, sums)
-    squares: float = total(sums)
-    for gene in genome[whole:]:
-        squares += gene * gene
-    return squares

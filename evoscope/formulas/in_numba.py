@@ -10,6 +10,7 @@ import numpy as np
 
 from evoscope.compiled import crew, draws
 from evoscope.compiled.cache import inlined, kernel
+from evoscope.compiled.machine import in_tasks
 from evoscope.compiled.vectors import WIDTH
 from evoscope.formulas.operands import Definition
 
@@ -73,4 +74,4 @@ def _roll(key: int, numbers: Any, is_normal: bool) -> None:
         draws.make_normal(numbers)
 
 
-_float32, _empty = np.float32, np.empty
+_float32, _empty, _in_tasks = np.float32, np.empty, in_tasks
