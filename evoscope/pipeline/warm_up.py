@@ -8,6 +8,7 @@ import numpy as np
 from numba.core import event
 
 from evoscope.algorithms import Optimizer, Random
+from evoscope.compiled.dots import dots
 from evoscope.fitness import Fitness
 from evoscope.fitness.backend import Task
 from evoscope.gradient import Recipe, Trainer
@@ -30,6 +31,7 @@ def _evolve() -> None:
         optimizer = Optimizer({"name": name, "population": 4}, _TASK.shape.initial_bounds())
         for _ in range(2):
             optimizer.tell(fitness(optimizer.ask()))
+    dots(_TASK.inputs, _TASK.inputs)
     Random(0).normal(1)
     Random(0).chosen(0.5, 2)
 

@@ -1,11 +1,13 @@
 """The network that a run will hand over."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
+import torch
 from torch import Tensor
 
-from evoscope.fitness import Scored
+from evoscope.fitness import Fitness, Scored
 
 
 @dataclass(frozen=True)
@@ -21,12 +23,30 @@ class Champion:
 def crowned(holder: Champion | None, rivals: Scored, iterations: Sequence[int]) -> Champion:
     """The best of all. On a tie the later wins, since it has learnt for longer.
 
-    The rivals are in the order of the iterations that they come from.
+    The rivals are in the order of the iterations they come from. Any beyond those are left out.
     """
-    costs = rivals.cost.tolist()
+    costs = rivals.cost.tolist()[: len(iterations)]
     least = min(costs)
     if holder and holder.cost < least:
         return holder
     first, last = costs.index(least), len(costs) - 1 - costs[::-1].index(least)
     improved_at = holder.improved_at if holder and holder.cost == least else iterations[first]
     return Champion(rivals.genomes[last].clone(), least, float(rivals.accuracy[last]), improved_at)
+
+
+@dataclass
+class Heat:
+    """Guesses that challenge a champion. They are judged together, once no more will come."""
+
+    judge: Fitness
+    holder: Champion | None
+    #: By iteration.
+    guesses: dict[int, Tensor] = field(default_factory=dict)
+
+    def champion_at(self, iteration: int) -> Champion | None:
+        entered = [each for each in self.guesses if each <= iteration]
+        return crowned(self.holder, self._rivals, entered) if entered else self.holder
+
+    @cached_property
+    def _rivals(self) -> Scored:
+        return self.judge(torch.cat(list(self.guesses.values())))

@@ -30,7 +30,7 @@ def save_checkpoint(
     }
     values = {leaf.path: leaf.get() for leaf in _leaves(evolution)}
     if recorder:
-        values |= {_RECORDER + name: array for name, array in recorder.state().items()}
+        values |= {_RECORDER + name: array for name, array in recorder.state(evolution).items()}
     return packed(
         about,
         {

@@ -4,13 +4,12 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import torch
 from torch import Tensor
 
 from evoscope.algorithms import Optimizer
 from evoscope.fitness import Fitness, Scored
 from evoscope.training.batches import Batches
-from evoscope.training.champion import Champion, crowned
+from evoscope.training.champion import Champion, Heat, crowned
 from evoscope.training.graph import Graph
 from evoscope.training.tape import Tape
 
@@ -55,10 +54,8 @@ class Evolution:
         self.replayable &= self.optimizer.device.type != "cpu" or genes <= _MOST_GENES_TO_TAPE
         self._steps = 0
         self._replay: Callable[[], Tensor] | None = None
-        #: By iteration.
-        self._guesses: dict[int, Tensor] = {}
-        #: The champion among the guesses that have been judged so far.
-        self.last_champion: Champion | None = None
+        #: The guesses that wait to be judged, and the champion among the earlier ones.
+        self.heat = Heat(self.judge, None)
 
     @property
     def iteration(self) -> int:
@@ -66,8 +63,8 @@ class Evolution:
 
     @property
     def champion(self) -> Champion | None:
-        self._judge_guesses()
-        return self.last_champion
+        self.close_heat()
+        return self.heat.holder
 
     def step(self) -> None:
         optimizer, batches = self.optimizer, self.batches
@@ -85,9 +82,13 @@ class Evolution:
         self._steps += 1
         optimizer.iteration += 1
         if optimizer.iteration % self._judge_every == 0:
-            self._guesses[optimizer.iteration] = guess.clone()
-        if self._steps % self._most_guesses == 0 or not self.last_champion:
-            self._judge_guesses()
+            self.heat.guesses[optimizer.iteration] = guess.clone()
+        if self._steps % self._most_guesses == 0 or not self.heat.holder:
+            self.close_heat()
+
+    def close_heat(self) -> None:
+        if self.heat.guesses:
+            self.heat = Heat(self.judge, self.heat.champion_at(self.iteration))
 
     def best(self) -> Champion:
         """The champion, or the algorithm's present guess if that is no worse."""
@@ -128,12 +129,6 @@ class Evolution:
         dice = [optimizer.random, *([batches.random] if batches else [])]
         self._replay = Graph(self._work, self._guess, optimizer.state, dice)
         return self._replay()
-
-    def _judge_guesses(self) -> None:
-        if guesses := self._guesses:
-            rivals = self.judge(torch.cat(list(guesses.values())))
-            self.last_champion = crowned(self.last_champion, rivals, list(guesses))
-            guesses.clear()
 
     def _stale(self) -> list[Scored]:
         """Members with scores from the last batch, which must never meet scores from this one."""

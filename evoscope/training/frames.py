@@ -1,9 +1,10 @@
 """Pictures of the population, for a viewer."""
 
 import base64
+import math
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import torch
@@ -11,23 +12,22 @@ from torch import Tensor
 
 from evoscope.arrays import Floats
 from evoscope.evaluation.album import Album
-from evoscope.fitness.scored import WORST
 from evoscope.limits import MEGABYTE
-from evoscope.training.champion import Champion
+from evoscope.training.champion import Champion, Heat
 from evoscope.training.evolution import Evolution
+from evoscope.training.figures import MOST_MEMBERS, Figures, Measures, describe, fetched, measure
 from evoscope.training.projection import Projection, sketch
 from evoscope.training.shelf import Arrays, Shelf
 
 Event = dict[str, Any]
 Listener = Callable[[Event], None]
 
-MOST_MEMBERS = 1_000
 MOST_MEMBERS_IN_ALBUM = 250
-#: Diversity is estimated from the first members: about so many genes' worth, which costs little
-#: beside an iteration.
-_GENES_MEASURED, _FEWEST_MEASURED = 50_000, 8
 #: After this many iterations the stride grows, so that each tenfold adds about 460 frames.
 EVERY_ITERATION_UNTIL = 1_000
+#: Many frames at once take far less time to make than each on its own, since an iteration pushes
+#: Python out of the processor's cache, and each sending waits for a GPU.
+SECONDS_BETWEEN_SENDINGS = 0.1
 #: The best genome travels in frames if it has no more genes than this, and the frames' allowance
 #: of genes has room for it.
 MOST_GENES_IN_FRAME = 5_000
@@ -44,11 +44,24 @@ class _Counts:
     genes_sent: int = 0
 
 
+class _Sighting(NamedTuple):
+    """As much of a frame as cannot wait."""
+
+    number: int
+    is_last: bool
+    heading: Event
+    heat: Heat
+    measures: Measures
+    sketch: Tensor | None
+
+
 class Recorder:
     """Sends a listener the frames of one evolution, and keeps an album of it."""
 
     def __init__(self, listener: Listener, *, validated: bool) -> None:
         self._listener, self._validated = listener, validated
+        self._waiting: list[_Sighting] = []
+        self._next_sending = -math.inf
         self._counts = _Counts()
         self._projection: Projection | None = None
         self._ancestors: Tensor | None = None
@@ -61,13 +74,20 @@ class Recorder:
             self._trace_ancestors(evolution)
             counts.seen = iteration
         if last or iteration >= counts.due:
-            self._listener(self._frame(evolution, seconds, last=last))
+            self._waiting.append(self._sight(evolution, seconds, last=last))
             self._ancestors = None
             counts.frames += 1
             counts.due = iteration + (1 if iteration < EVERY_ITERATION_UNTIL else iteration // 200)
+        if self._waiting and (last or seconds >= self._next_sending):
+            self._next_sending = seconds + SECONDS_BETWEEN_SENDINGS
+            self._send(evolution)
 
-    def state(self) -> Arrays:
-        """Arrays by name, from which `restore` makes a recorder go on as this one would."""
+    def state(self, evolution: Evolution) -> Arrays:
+        """Arrays by name, from which `restore` makes a recorder go on as this one would.
+
+        Frames that wait are sent first.
+        """
+        self._send(evolution)
         tensors = dict(vars(self._projection)) if self._projection else {}
         if self._ancestors is not None:
             tensors["ancestors"] = self._ancestors
@@ -94,6 +114,13 @@ class Recorder:
         populations, genomes = (shelf.stacked() for shelf in self._shelves.values())
         return Album(**populations, **genomes).to_bytes() if populations else None
 
+    def _send(self, evolution: Evolution) -> None:
+        sightings, self._waiting = self._waiting, []
+        evolution.close_heat()
+        described = describe([sighting.measures for sighting in sightings])
+        for sighting, figures in zip(sightings, described, strict=True):
+            self._listener(self._frame(sighting, figures))
+
     def _trace_ancestors(self, evolution: Evolution) -> None:
         """Follow each member's parents back past the iterations that get no frame."""
         parents = evolution.optimizer.algorithm.parents(evolution.optimizer.state)
@@ -105,99 +132,49 @@ class Recorder:
             # A newcomer's parent, -1, picks the -1 at the end.
             self._ancestors = torch.constant_pad_nd(self._ancestors, (0, 1), -1).take(parents)
 
-    def _frame(self, evolution: Evolution, seconds: float, *, last: bool) -> Event:
-        champion = evolution.best() if last or not evolution.champion else evolution.champion
-        number, genes = self._counts.frames, len(champion.genome)
-        keeping = {title for title, shelf in self._shelves.items() if last or shelf.wants(number)}
-        allowance = _FIRST_ALLOWANCE + number * _ALLOWANCE_A_FRAME - self._counts.genes_sent
-        sending = genes <= MOST_GENES_IN_FRAME and (last or genes <= allowance)
+    def _sight(self, evolution: Evolution, seconds: float, *, last: bool) -> _Sighting:
+        optimizer, number = evolution.optimizer, self._counts.frames
+        genomes = optimizer.members.genomes
+        self._projection = self._projection or Projection.of(genomes[:MOST_MEMBERS])
+        is_kept = last or self._shelves["populations"].wants(number)
+        return _Sighting(
+            number,
+            last,
+            {
+                "type": "frame",
+                "iteration": evolution.iteration,
+                "evaluations": evolution.evaluations,
+                "seconds": round(seconds, 3),
+            },
+            Heat(evolution.judge, evolution.best()) if last else evolution.heat,
+            measure(optimizer, self._projection, self._ancestors),
+            sketch(genomes[:MOST_MEMBERS_IN_ALBUM]).clone() if is_kept else None,
+        )
 
-        tensors = self._measure(evolution)
-        if "populations" in keeping:
-            tensors["sketch"] = sketch(evolution.optimizer.members.genomes[:MOST_MEMBERS_IN_ALBUM])
-        if sending or "genomes" in keeping:
-            tensors["genome"] = champion.genome
-        arrays = _fetched(tensors)
-        self._keep(arrays, evolution.iteration, keeping)
+    def _frame(self, sighting: _Sighting, figures: Figures) -> Event:
+        frame = sighting.heading | figures
+        champion = sighting.heat.champion_at(frame["iteration"])
+        assert champion  # the first guess is always judged
+        for name, figure in ("accuracy", champion.accuracy), ("loss", champion.cost):
+            frame[f"validation_{name}"] = round(figure, 4) if self._validated else None
+        self._keep(sighting, champion)
 
-        frame: Event = {
-            "type": "frame",
-            "iteration": evolution.iteration,
-            "evaluations": evolution.evaluations,
-            "seconds": round(seconds, 3),
-        }
-        frame |= _described(arrays, champion if self._validated else None)
-        if sending and not np.array_equal(genome := arrays["genome"], self._sent_genome):
+        genes, counts = len(champion.genome), self._counts
+        allowance = _FIRST_ALLOWANCE + sighting.number * _ALLOWANCE_A_FRAME - counts.genes_sent
+        may_send = genes <= MOST_GENES_IN_FRAME and (sighting.is_last or genes <= allowance)
+        if may_send and not np.array_equal(genome := fetched(champion.genome), self._sent_genome):
             frame["genome"] = base64.b64encode(genome.astype("<f4").tobytes()).decode()
-            self._sent_genome = genome.copy()
-            self._counts.genes_sent += genes
+            self._sent_genome = genome
+            counts.genes_sent += genes
         return frame
 
-    def _measure(self, evolution: Evolution) -> dict[str, Tensor]:
-        """All that takes the genomes themselves, worked out where they are."""
-        optimizer, members = evolution.optimizer, evolution.optimizer.members
-        genomes = members.genomes[:MOST_MEMBERS]
-        self._projection = self._projection or Projection.of(genomes)
-        points = self._projection(genomes)
-        measured = genomes[: max(_FEWEST_MEASURED, _GENES_MEASURED // genomes.shape[1])]
-        tensors = {
-            "points": points,
-            "accuracy": members.accuracy,
-            "cost": members.cost,
-            "distances": torch.linalg.vector_norm(measured - measured.mean(0), dim=1),
-        }
-        if self._ancestors is not None:
-            tensors["parents"] = self._ancestors[:MOST_MEMBERS]
-        if (center := optimizer.algorithm.center(optimizer.state)) is not None:
-            tensors["mean_point"] = self._projection(center)
-        return tensors
-
-    def _keep(self, arrays: Arrays, iteration: int, keeping: set[str]) -> None:
-        when, number = np.array(iteration), self._counts.frames
-        if "populations" in keeping:
-            points = arrays["points"][:, :MOST_MEMBERS_IN_ALBUM].copy()
-            page = Album.packed(arrays["sketch"]) | {"iterations": when, "points": points}
-            self._shelves["populations"].put(number, page)
-        if "genomes" in keeping:
-            page = {"genome_iterations": when, "genomes": arrays["genome"].copy()}
-            self._shelves["genomes"].put(number, page)
-
-
-def _fetched(tensors: dict[str, Tensor]) -> Arrays:
-    """Finite copies on the host, by one transfer."""
-    joined = torch.cat([tensor.reshape(-1).float() for tensor in tensors.values()])
-    numbers, arrays, start = joined.nan_to_num_().clamp_(-WORST, WORST).cpu().numpy(), {}, 0
-    for name, tensor in tensors.items():
-        arrays[name] = numbers[start : (start := start + tensor.numel())].reshape(tensor.shape)
-    return arrays
-
-
-def _described(arrays: Arrays, validated: Champion | None) -> Event:
-    """A frame's figures, as short numbers for JSON."""
-    points, accuracy, cost = (arrays[n].astype(np.float64) for n in ("points", "accuracy", "cost"))
-    members, measured = len(accuracy), len(arrays["distances"])
-    # Sums, since NumPy's mean and var take several times as long on so few numbers.
-    variance = np.square(arrays["distances"], dtype=np.float64).sum() / measured
-    some = points[:, :measured]
-    in_plane = np.square(some - some.sum(1, keepdims=True) / measured).sum() / measured
-    # A few members lie nearer to their own mean than to that of all.
-    diversity = np.sqrt(variance * (1 - 1 / members) / (1 - 1 / measured))
-    figures = {
-        "best": accuracy.max(),
-        "mean": accuracy.sum() / members,
-        "worst": accuracy.min(),
-        "validation_accuracy": validated and validated.accuracy,
-        "loss": cost.min(),
-        "validation_loss": validated and validated.cost,
-        "explained": min(1, in_plane / variance) if variance else None,
-    }
-    frame: Event = {name: None if f is None else round(float(f), 4) for name, f in figures.items()}
-    frame["diversity"] = float(f"{diversity:.4g}")
-    fitness = np.exp(np.minimum(-cost[:MOST_MEMBERS], 700))
-    each = np.array([*points, accuracy[:MOST_MEMBERS], fitness]).round(4).tolist()
-    frame |= zip(("x", "y", "accuracy", "fitness"), each, strict=True)
-    if (parents := arrays.get("parents")) is not None:
-        frame["parents"] = np.where(parents < MOST_MEMBERS, parents, -1).astype(int).tolist()
-    if (center := arrays.get("mean_point")) is not None:
-        frame["mean_point"] = center.astype(np.float64).round(4).ravel().tolist()
-    return frame
+    def _keep(self, sighting: _Sighting, champion: Champion) -> None:
+        """A shelf may have filled up since the sighting, so it is asked again."""
+        number, when = sighting.number, np.array(sighting.heading["iteration"])
+        populations, genomes = self._shelves.values()
+        if sighting.sketch is not None and (sighting.is_last or populations.wants(number)):
+            points = fetched(sighting.measures["points"][:, :MOST_MEMBERS_IN_ALBUM])
+            page = Album.packed(fetched(sighting.sketch)) | {"iterations": when, "points": points}
+            populations.put(number, page)
+        if sighting.is_last or genomes.wants(number):
+            genomes.put(number, {"genome_iterations": when, "genomes": fetched(champion.genome)})

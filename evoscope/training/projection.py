@@ -8,6 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor
 
+from evoscope.compiled.dots import dots
+
 #: A sketch of this width keeps a distance to within about 5%.
 SKETCH_WIDTH = 256
 _BLOCK = 4 * SKETCH_WIDTH
@@ -34,7 +36,11 @@ class Projection:
 
     def __call__(self, genomes: Tensor) -> Tensor:
         """(2, members)."""
-        return self.axes @ genomes.T - self.origin
+        if genomes.is_cpu:  # where PyTorch has one thread
+            products = torch.from_numpy(dots(self.axes.numpy(), genomes.numpy()))
+        else:
+            products = self.axes @ genomes.T
+        return products.sub_(self.origin)
 
 
 def sketch(genomes: Tensor) -> Tensor:

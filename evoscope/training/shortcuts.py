@@ -29,9 +29,9 @@ def shortcut(name: str, arguments: Any, options: dict[str, Any], result: Any) ->
             moved, step = out, partial(out.__setitem__, ..., given[0])
         case "take", _, _:
             moved, step = out, partial(given[0].take, given[1], None, out)
-        case "index_select", _, 0, places if places.ndim == 1:
+        case "index_select", _, 0, Tensor(ndim=1):
             moved, step = out, partial(given[0].take, given[1], 0, out)
-        case "index_copy_", _, 0, places, _ if places.ndim == 1:
+        case "index_copy_", _, 0, Tensor(ndim=1), _:
             moved, step = given[2], partial(out.__setitem__, given[1], given[2])
         case "argmin", _, int(axis), ("keepdim", True):
             moved, step = given[0], partial(given[0].argmin, axis, out.squeeze(axis))

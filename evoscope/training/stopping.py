@@ -59,7 +59,7 @@ def limit_reached(evolution: Evolution, stop: StopSettings) -> str | None:
             return champion is not None and champion.improved_at <= since
 
         # Asking for the champion judges the guesses that wait, so that comes second.
-        if is_stale(evolution.last_champion) and is_stale(evolution.champion):
+        if is_stale(evolution.heat.holder) and is_stale(evolution.champion):
             return "patience"
     return None
 

@@ -99,7 +99,7 @@ def recorded(algorithm, iterations, *, swap_at=None, **changes):
         populations.append(evolution.optimizer.members.genomes.numpy().copy())
         recorder.see(evolution, 0, last=iteration == iterations)
         if iteration == swap_at:
-            np.savez(file := io.BytesIO(), **recorder.state())
+            np.savez(file := io.BytesIO(), **recorder.state(evolution))
             recorder = Recorder(frames.append, validated=True)
             recorder.restore(dict(np.load(io.BytesIO(file.getvalue()))), torch.device("cpu"))
             recorder.see(evolution, 0, last=False)
@@ -115,6 +115,37 @@ def test_a_restored_recorder_goes_on_as_the_first_would(monkeypatch, algorithm, 
     resumed_frames, resumed_album, _ = recorded(algorithm, 640, swap_at=swap_at)
     assert resumed_frames == frames
     np.testing.assert_equal(vars(resumed_album), vars(album))
+
+
+@pytest.mark.parametrize("algorithm", ["pso", "ga", "openes"])
+def test_frames_and_the_album_are_the_same_however_many_are_sent_at_once(monkeypatch, algorithm):
+    monkeypatch.setattr(recording, "POPULATIONS_BUDGET", 30_000)
+    monkeypatch.setattr(recording, "GENOMES_BUDGET", 3_000)
+    frames, album, _ = recorded(algorithm, 300)  # its clock stands still
+    monkeypatch.setattr(recording, "SECONDS_BETWEEN_SENDINGS", 0)
+    single_frames, single_album, _ = recorded(algorithm, 300)
+    assert frames == single_frames
+    np.testing.assert_equal(vars(album), vars(single_album))
+
+
+def test_a_frame_waits_only_for_the_first_iteration_that_ends_after_the_pause():
+    plan = plan_run(read_table(blobs()), settings("pso"))
+    evolution, frames, sent = Problem(plan, [torch.device("cpu")]).evolution(), [], []
+    recorder = Recorder(frames.append, validated=True)
+    for seconds in [0, 0.04, 0.08, 0.12, 0.16, 5, 10]:
+        evolution.step()
+        recorder.see(evolution, seconds, last=False)
+        sent.append(len(frames))
+    assert sent == [1, 1, 1, 4, 4, 6, 7]
+
+
+def test_a_frame_has_the_champion_of_its_own_iteration():
+    frames, _, _ = recorded("pso", 100)
+    plan = plan_run(read_table(blobs()), settings("pso"))
+    evolution = Problem(plan, [torch.device("cpu")]).evolution()
+    for frame in frames:
+        evolution.step()
+        assert frame["validation_loss"] == round(evolution.champion.cost, 4)
 
 
 def test_diversity_and_the_variance_explained_are_those_of_the_population():

@@ -1,3 +1,5 @@
+from itertools import count
+
 import pytest
 
 from evoscope import read_table
@@ -6,12 +8,10 @@ from evoscope.planning import plan_run
 from tests.samples import blobs, run, settings
 
 
-def watched(algorithm="pso", cancel_at=None, **changes):
+def watched(algorithm="pso", **changes):
     frames = []
     plan = plan_run(read_table(blobs()), settings(algorithm, **changes))
-    return run_plan(
-        plan, on_event=frames.append, cancelled=lambda: len(frames) == cancel_at
-    ).report, frames
+    return run_plan(plan, on_event=frames.append).report, frames
 
 
 def test_iterations_follow_a_first_population():
@@ -62,6 +62,7 @@ def test_patience_runs_out_when_validation_stalls():
 
 
 def test_cancelling_keeps_the_best_so_far():
-    report, _ = watched(cancel_at=15, stop={"max_iterations": 999})
+    plan, asked = plan_run(read_table(blobs()), settings(stop={"max_iterations": 999})), count()
+    report = run_plan(plan, cancelled=lambda: next(asked) >= 15).report
     assert report["stopped_by"] == "cancelled"
     assert report["test"] == run(stop={"max_iterations": 15}).report["test"]
