@@ -5,37 +5,59 @@ python benchmarks/iterations.py [--others] [--device cuda --members 1024 16384]
 
 import argparse
 import importlib
+import itertools
 import math
 import multiprocessing
 import statistics
 import time
 from concurrent.futures import ProcessPoolExecutor
+from contextlib import ExitStack
 
-from workloads import MAIN, OTHERS, seconds_each
+from workloads import MAIN, OTHERS, stopwatch
 
 PEERS = ["evosax", "evox", "evotorch", "neuroevo"]
+TURNS = 5
+#: In a contestant's process: for each of its ways, a function that times an iteration.
+_stopwatches = []
 
 
-def measure(name, algorithms, workloads, device):
-    """For each case: seconds an iteration and until its first was done, from the fastest way on."""
-    contestant, figures = importlib.import_module(f"contestants.with_{name}"), {}
-    for algorithm in filter(contestant.ALGORITHMS.__contains__, algorithms):
-        for workload in workloads:
-            for way in contestant.WAYS:
-                start = time.perf_counter()
-                if iterate := contestant.prepare(algorithm, workload, device, way):
-                    iterate(2)
-                    compiling, case = time.perf_counter() - start, (algorithm, workload)
-                    figures[case] = sorted(
-                        [*figures.get(case, []), (seconds_each(iterate), compiling)]
-                    )
+def get_ready(name, algorithm, workload, device):
+    """For each of the contestant's ways: the seconds until its first iterations were done."""
+    contestant, compiling = importlib.import_module(f"contestants.with_{name}"), []
+    _stopwatches.clear()
+    for way in contestant.WAYS if algorithm in contestant.ALGORITHMS else []:
+        start = time.perf_counter()
+        if iterate := contestant.prepare(algorithm, workload, device, way):
+            iterate(2)
+            compiling.append(time.perf_counter() - start)
+            _stopwatches.append(stopwatch(iterate))
+    return compiling
+
+
+def take_turn():
+    return [time_one() for time_one in _stopwatches]
+
+
+def measure(names, cases, device):
+    """By contestant and case: seconds an iteration and to get ready, from the fastest way on.
+
+    Each has a process, so that no other's threads or memory are in the way. They take turns, so
+    that a slow spell of the machine falls on all, and the best turn counts.
+    """
+    figures = {name: {} for name in names}
+    with ExitStack() as stack:
+        spawn = multiprocessing.get_context("spawn")
+        pools = {name: stack.enter_context(ProcessPoolExecutor(1, spawn)) for name in names}
+        for case in cases:
+            ready = [pools[name].submit(get_ready, name, *case, device).result() for name in names]
+            turns = [
+                [pools[name].submit(take_turn).result() for name in names] for _ in range(TURNS)
+            ]
+            for name, compiling, *own in zip(names, ready, *turns, strict=True):
+                if compiling:
+                    best = map(min, zip(*own, strict=True))
+                    figures[name][case] = sorted(zip(best, compiling, strict=True))
     return figures
-
-
-def alone(*arguments):
-    """In a process of its own, so that no other's threads or memory are in the way."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
-        return pool.submit(measure, *arguments).result()
 
 
 def cell(ways):
@@ -69,17 +91,15 @@ def main():
     parser.add_argument("--device", default="cpu")
     parser.add_argument("--members", type=int, nargs="+", help="in place of each workload's own")
     parser.add_argument("--algorithms", nargs="+", default=["pso", "de", "ga"])
-    parser.add_argument("--peers", nargs="*", default=PEERS, choices=PEERS)
+    parser.add_argument("--peers", nargs="+", default=PEERS, choices=PEERS)
     given = parser.parse_args()
     workloads = [
         workload._replace(members=members)
         for workload in (OTHERS if given.others else MAIN)
         for members in given.members or [workload.members]
     ]
-    figures = {
-        name: alone(name, given.algorithms, workloads, given.device)
-        for name in ["evoscope", *given.peers]
-    }
+    cases = list(itertools.product(given.algorithms, workloads))
+    figures = measure(["evoscope", *given.peers], cases, given.device)
     show(figures, given.algorithms, workloads)
 
 

@@ -58,8 +58,8 @@ def in_python(workload, settings, **options):
 
 def serving(api, workload):
     """A run of about six seconds, from the request until a viewer has parsed the last event."""
-    trial = in_python(workload, workload.settings("pso", None, max_seconds=1))
-    settings = workload.settings("pso", 6 * trial.report["iterations"])
+    trials = [in_python(workload, workload.settings("pso", None, max_seconds=1)) for _ in range(3)]
+    settings = workload.settings("pso", 6 * max(trial.report["iterations"] for trial in trials))
     dataset = api.post("/datasets", files={"file": workload.csv()}).json()["id"]
 
     def watched():
@@ -68,7 +68,7 @@ def serving(api, workload):
             events = [event for message in socket for event in json.loads(message)]
         assert events[-1]["status"] == "succeeded"
 
-    pairs = [(seconds_of(in_python, workload, settings), seconds_of(watched)) for _ in range(3)]
+    pairs = [(seconds_of(in_python, workload, settings), seconds_of(watched)) for _ in range(5)]
     alone, served = map(statistics.median, zip(*pairs, strict=True))
     print(f"| {workload} | {alone:.2f} | {served:.2f} | {served / alone - 1:+.0%} |", flush=True)
 

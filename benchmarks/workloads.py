@@ -82,9 +82,14 @@ def seconds_of(work, *arguments):
     return time.perf_counter() - start
 
 
-def seconds_each(repeat, lasting=0.7):
-    """`repeat(n)` does a thing n times. This is the median of three such calls, over n."""
+def stopwatch(repeat, lasting=0.7):
+    """`repeat(n)` does a thing n times. This gives a function that times such a call, over n."""
     count = 1
     while (seconds := seconds_of(repeat, count)) < lasting:
         count = int(count * min(20, 1.2 * lasting / seconds)) + 1
-    return statistics.median([seconds, *(seconds_of(repeat, count) for _ in range(2))]) / count
+    return lambda: seconds_of(repeat, count) / count
+
+
+def seconds_each(repeat, lasting=0.7):
+    time_one = stopwatch(repeat, lasting)
+    return statistics.median(time_one() for _ in range(3))
