@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Annotated, Self
 
 import numpy as np
+import pyarrow as pa
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evoscope.arrays import Doubles, Floats, Integers
@@ -53,7 +54,7 @@ class Network(BaseModel):
     @classmethod
     def from_genome(cls, shape: Shape, genome: Floats) -> Self:
         # The shortest decimal that gives each float back is half as long as the double's.
-        doubles = genome.astype(str).astype(np.float64)
+        doubles = pa.array(genome).cast(pa.string()).cast(pa.float64()).to_numpy()
         layers = [Layer(weights=w.tolist(), biases=b.tolist()) for w, b in shape.layers(doubles)]
         return cls(activation=shape.activation, layers=layers)
 
