@@ -1,6 +1,7 @@
 """From the values that features have read to a network's inputs, all columns at once."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -31,8 +32,11 @@ class Encoder:
             np.array([getattr(feature, field) for feature in self.numbers.values()]).reshape(-1, 1)
             for field in ("fill", "low", "high", "center", "scale", "signed_log")
         )
-        self.has_missing_numbers = any(f.missing_numbers for f in self.numbers.values())
         self._logs = logs if logs.any() else None
+
+    @cached_property
+    def has_missing_numbers(self) -> bool:
+        return any(feature.missing_numbers for feature in self.numbers.values())
 
     def blocks(self, rows: int, widest: int = 1) -> list[slice]:
         """At least one. On its way through a network, a row may grow to `widest` numbers."""

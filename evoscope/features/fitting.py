@@ -2,84 +2,82 @@
 
 import unicodedata
 from collections.abc import Sequence
+from itertools import chain
 
 import numpy as np
 
 from evoscope.arrays import Doubles, Integers
 from evoscope.errors import counted
 from evoscope.features.feature import NO_SLOT, CategoryFeature, Feature, NumberFeature
-from evoscope.settings.run import DataSettings
+from evoscope.features.ordered import Ordered
+from evoscope.features.stacks import stacks
+from evoscope.settings.run import DataSettings, Transform
 from evoscope.tables import Column
 from evoscope.tables.cells import fold
 from evoscope.tables.notes import ColumnNote, merged
 
 MOST_CATEGORIES = 256
-#: A number is kept within this many spans of the middle 90% of the training values.
-_FENCE = 5
-#: Beyond this, sums would overflow the 32-bit floats in which networks evolve.
-_LARGEST = 1e30
+#: These transforms need no fences. Beyond 1e30, sums would overflow the 32-bit floats in which
+#: networks evolve.
+_FIXED_BOUNDS = {"none": 1e30, "signed_log": 1e300}
 
 
 def fit_features(
     columns: Sequence[Column], train: Integers, settings: DataSettings, notes: list[str]
 ) -> list[Feature]:
     found: list[ColumnNote] = []
+    measured = [column for column in columns if column.kind == "number"]
+    numbers = chain.from_iterable(
+        _fit_numbers(measured[stack], train, settings, found)
+        for stack in stacks(len(measured), len(columns[0].cells))
+    )
     features = [
-        _fit_number(column, train, settings, found)
-        if column.kind == "number"
-        else _fit_category(column, train, found)
+        next(numbers) if column.kind == "number" else _fit_category(column, train, found)
         for column in columns
     ]
     notes += merged(found)
     return features
 
 
-def _fit_number(
-    column: Column, train: Integers, settings: DataSettings, notes: list[ColumnNote]
-) -> NumberFeature:
-    known = np.sort(column.numbers[train])
-    known = known[: np.searchsorted(known, np.nan)] if not np.isnan(known[0]) else np.zeros(1)
-    low, high = -1e300, 1e300
-    if settings.transform == "none":
-        low, high = -_LARGEST, _LARGEST
-    elif settings.transform != "signed_log":
-        low, high = _fences(known.clip(-1e150, 1e150))
-    if outliers := int(np.count_nonzero((column.numbers < low) | (column.numbers > high))):
-        text, bounds = "moved {} to the nearer bound", f"{low:.6g} or {high:.6g}"
-        notes.append(ColumnNote(column.name, text, outliers, "extreme value", bounds))
-    known = known.clip(low, high)
-    middle = known[(len(known) - 1) // 2 : len(known) // 2 + 1]
-    center, scale = 0.0, 1.0
-    if settings.transform == "standardize":
-        span = (known[-1] - known[0]) or 1.0  # the squares of tiny numbers would be zero
-        center, scale = known.mean(), ((known - known[0]) / span).std() * span
-    elif settings.transform == "min_max":
-        center, scale = known[0], known[-1] - known[0]
-    return NumberFeature(
-        name=column.name,
-        missing=column.missing,
-        number_format=column.number_format,
-        fill=(known if settings.on_missing == "mean" else middle).mean(),
-        low=low,
-        high=high,
-        signed_log=settings.transform == "signed_log",
-        center=center,
-        scale=scale if known[0] < known[-1] and scale > 0 else 1.0,
-    )
+def _fit_numbers(
+    columns: Sequence[Column], train: Integers, settings: DataSettings, notes: list[ColumnNote]
+) -> list[NumberFeature]:
+    numbers = np.array([column.numbers for column in columns])
+    known = Ordered(numbers.take(train, axis=1))
+    if bound := _FIXED_BOUNDS.get(settings.transform):
+        low, high = np.full(len(columns), -bound), np.full(len(columns), bound)
+    else:
+        low, high = known.fences()
+    outliers = ((numbers < low[:, None]) | (numbers > high[:, None])).sum(axis=1)
+    for i in np.flatnonzero(outliers).tolist():
+        text, bounds = "moved {} to the nearer bound", f"{low[i]:.6g} or {high[i]:.6g}"
+        notes.append(ColumnNote(columns[i].name, text, int(outliers[i]), "extreme value", bounds))
+    known.clip(low, high)
+    fill = known.mean() if settings.on_missing == "mean" else known.median()
+    fitted = np.transpose([fill, low, high, *_center_and_scale(known, settings.transform)]).tolist()
+    return [
+        NumberFeature(
+            name=column.name,
+            missing=column.missing,
+            number_format=column.number_format,
+            fill=fill,
+            low=low,
+            high=high,
+            signed_log=settings.transform == "signed_log",
+            center=center,
+            scale=scale or 1.0,
+        )
+        for column, (fill, low, high, center, scale) in zip(columns, fitted, strict=True)
+    ]
 
 
-def _fences(ordered: Doubles) -> tuple[float, float]:
-    """Bounds that spare ordinary values, but stop one slip from squeezing the rest to a point."""
-    trimmed = -(-len(ordered) // 20) if len(ordered) >= 10 else 0
-    low, high = ordered[trimmed], ordered[-1 - trimmed]
-    different = ordered[np.append(True, ordered[1:] != ordered[:-1])]
-    if np.count_nonzero((different >= low) & (different <= high)) <= 3:
-        # A sparse column, such as one that is mostly 0, is also judged by its different values.
-        trimmed = -(-len(different) // 20) if len(different) >= 3 else 0
-        low, high = min(low, different[trimmed]), max(high, different[-1 - trimmed])
-        if low == high:
-            low, high = different[0], different[-1]
-    return low - _FENCE * (high - low), high + _FENCE * (high - low)
+def _center_and_scale(known: Ordered, transform: Transform) -> tuple[Doubles, Doubles]:
+    if transform == "standardize":
+        return known.mean(), known.deviation()
+    least, greatest = known.ends()
+    if transform == "min_max":
+        return least, greatest - least
+    return np.zeros_like(least), np.ones_like(least)
 
 
 def _fit_category(column: Column, train: Integers, notes: list[ColumnNote]) -> CategoryFeature:

@@ -1,12 +1,13 @@
 """Ways in which a table can flatter a model."""
 
-from typing import Any
+from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evoscope.arrays import Integers
+from evoscope.arrays import Doubles, Integers
 from evoscope.errors import counted, listed, quoted
+from evoscope.features.stacks import stacks
 from evoscope.planning.rows import Rows
 
 _ODD = np.uint64(0x9E3779B97F4A7C15)
@@ -20,11 +21,12 @@ def giveaway_notes(train: Rows) -> list[str]:
         return []
     shuffled = np.random.default_rng(0).permutation(len(rows))  # so that ties are in no order
     index, labels = rows.index[shuffled], rows.labels[shuffled]
-    telling = [
-        quoted(feature.name)
-        for feature, values in zip(rows.features, rows.values, strict=True)
-        if _surprises(values[index], labels) <= 0.02 * guessing
+    surprises = [
+        _surprises(np.array([values[index] for values in rows.values[stack]], np.float64), labels)
+        for stack in stacks(len(rows.values), len(rows))
     ]
+    tells = np.concatenate(surprises) <= 0.02 * guessing
+    telling = [quoted(feature.name) for feature in compress(rows.features, tells)]
     if not telling:
         return []
     subject = "Column" if len(telling) == 1 else "Each of the columns"
@@ -34,19 +36,16 @@ def giveaway_notes(train: Rows) -> list[str]:
     ]
 
 
-def _surprises(values: NDArray[Any], labels: Integers) -> int:
-    """With rows sorted by value, how much more often the class changes than it has to."""
-    values = np.where(np.isnan(values), np.inf, values)
-    order = values.argsort()
-    values, labels = values[order], labels[order]
-    changes, steps = labels[1:] != labels[:-1], values[1:] != values[:-1]
+def _surprises(values: Doubles, labels: Integers) -> Integers:
+    """With rows sorted by each column, how much more often the class changes than it has to."""
+    values[np.isnan(values)] = np.inf
+    ordered = labels.take(values.argsort())
+    values.sort()
+    changes, steps = ordered[:, 1:] != ordered[:, :-1], values[:, 1:] != values[:, :-1]
     # Few values may stand for classes in any order. Many must fall into one range a class.
-    free = (
-        steps.sum()
-        if steps.sum() <= len(values) / 10
-        else np.count_nonzero(np.bincount(labels)) - 1
-    )
-    return int((changes & ~steps).sum() + max(0, (changes & steps).sum() - free))
+    free = steps.sum(axis=1)
+    free[free > len(labels) / 10] = np.count_nonzero(np.bincount(labels)) - 1
+    return np.asarray(changes.sum(axis=1) - np.minimum((changes & steps).sum(axis=1), free))
 
 
 def repeated_rows(train: Rows, test: Rows) -> int:

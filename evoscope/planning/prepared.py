@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import reduce
 from typing import Any
 
 import numpy as np
@@ -154,15 +155,12 @@ def groups_of(table: Table, data: DataSettings) -> Integers | None:
 def _handle_gaps(
     split: Split, columns: list[Column], data: DataSettings, notes: list[str]
 ) -> Split:
-    has_gap, filled = np.zeros(len(columns[0].cells), bool), 0
-    for column in columns:
-        gaps = column.gaps
-        has_gap |= gaps
-        filled += int(gaps.sum()) * (column.kind == "number")
-    if data.on_missing == "drop" and (dropped := int(has_gap[split.train].sum())):
-        notes.append(f"Dropped {counted(dropped, 'training row')} with a missing value.")
-        return split._replace(train=split.train[~has_gap[split.train]])
-    if filled:
+    if data.on_missing == "drop":
+        has_gap = reduce(np.logical_or, (column.gaps for column in columns))
+        if dropped := int(has_gap[split.train].sum()):
+            notes.append(f"Dropped {counted(dropped, 'training row')} with a missing value.")
+            return split._replace(train=split.train[~has_gap[split.train]])
+    if filled := sum(int(np.count_nonzero(c.gaps)) for c in columns if c.kind == "number"):
         way = "mean" if data.on_missing == "mean" else "median"
         notes.append(f"Filled {counted(filled, 'missing number')} with the training rows' {way}.")
     return split

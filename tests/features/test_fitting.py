@@ -69,6 +69,36 @@ def test_a_rare_flag_is_no_outlier():
     assert (inputs[:3, 0].tolist(), notes) == ([1, 1, 0], [])
 
 
+@pytest.mark.parametrize(
+    ("values", "low", "high"),
+    [
+        (np.arange(100), 5, 94),
+        (np.arange(9), 0, 8),
+        ([0] * 97 + [10, 20, 1e6], 0, 20),
+        ([3] * 98 + [-1, 5], -1, 5),
+    ],
+    ids=["ordinary", "few", "sparse", "one value and two slips"],
+)
+def test_bounds_lie_five_spans_beyond_the_middle_of_the_known_values(values, low, high):
+    frame = pd.DataFrame({"flag": np.arange(200) % 2, "z": NUMBERS})
+    frame.insert(1, "x", pd.Series(values) + 0.5)
+    _, x, _ = fit_features(read_table(frame).columns, TRAIN, DataSettings(target="y"), [])
+    assert (x.low, x.high) == (low + 0.5 - 5 * (high - low), high + 0.5 + 5 * (high - low))
+
+
+@pytest.mark.parametrize("transform", SCALERS)
+def test_a_column_is_fitted_among_many_exactly_as_it_is_alone(transform):
+    random, rows = np.random.default_rng(0), np.arange(2_000)
+    frame = pd.DataFrame(random.normal(size=(len(rows), 40)) ** 3)
+    frame = frame.where(random.random(frame.shape) > random.random(40) / 2)
+    frame.iloc[:, ::3] *= random.random((len(rows), 14)) < 0.02
+    frame[7], frame[20] = np.where(rows % 2, "a", "b"), frame[20].where(rows >= 1_500)
+    columns, settings = read_table(frame).columns, DataSettings(target="y", transform=transform)
+    alone = [fit_features([column], rows[:1_500], settings, [])[0] for column in columns]
+    assert fit_features(columns, rows[:1_500], settings, []) == alone
+    assert (alone[20].fill, alone[20].scale) == (0, 1)  # no training row has a number
+
+
 def test_categories_become_what_scikit_learn_makes_of_the_training_rows():
     words = np.array(["red", "green", "blue"] * 60 + ["unseen"] * 20)[:, None]
     encoder = OneHotEncoder(handle_unknown="ignore", sparse_output=False).fit(words[TRAIN])

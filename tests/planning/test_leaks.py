@@ -26,6 +26,13 @@ def test_a_column_that_tells_the_class_is_named(values):
     assert note.startswith('Column "tell" alone gives the target away.')
 
 
+def test_such_a_column_is_found_among_hundreds():
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 400))).add_prefix("x")
+    frame["x333"] = np.where(LABELS == 2, np.nan, LABELS + NOISE[1] / 20)
+    (note,) = giveaway_notes(planned(frame.assign(y=LABELS)).train)
+    assert note.startswith('Column "x333" alone')
+
+
 def test_several_such_columns_share_a_note():
     (note,) = giveaway_notes(planned(pd.DataFrame({"a": LABELS, "b": -LABELS, "y": LABELS})).train)
     assert '"a" and "b"' in note
