@@ -1,7 +1,7 @@
 """What the estimators share: from scikit-learn's arrays to a table, and from a Model back."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from numbers import Integral
 from typing import Any, Self
 
@@ -20,14 +20,15 @@ from sklearn.utils.validation import (
 from evoscope.arrays import Doubles
 from evoscope.errors import quoted
 from evoscope.features.sources import Source
+from evoscope.features.stacks import stacks
 from evoscope.model import Model, Predictions
 from evoscope.pipeline.fit import Fit
 from evoscope.planning import Prepared
 from evoscope.settings import with_value
 from evoscope.tables import Column, Table, read_table
 from evoscope.tables.categories import Categories
-from evoscope.tables.cells import MISSING_AMONG_NUMBERS
-from evoscope.tables.formats.memory import as_arrow, named_columns, numbered
+from evoscope.tables.cells import MISSING_AMONG_NUMBERS, Cells
+from evoscope.tables.formats.memory import as_arrow, column_names, named_columns, numbered
 from evoscope.tables.grid import as_cells, text_cells
 from evoscope.tables.layout import distinct_names
 
@@ -83,14 +84,12 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         y = column_or_1d(y, warn=True)
         check_consistent_length(X, y)
         check_classification_targets(y)
-        names, columns = named_columns(X)
-        self._names = (
-            distinct_names(names, []) if names else list(map(numbered, range(len(columns))))
-        )
+        names = column_names(X)
+        self._names = distinct_names(names, []) if names else [*map(numbered, range(X.shape[1]))]
         if isinstance(X, np.ndarray) and X.dtype.kind == "f":  # a matrix: all of it is meant
-            numbers = zip(self._names, map(as_cells, map(as_arrow, columns)), strict=True)
             inputs = [
-                Column(name, "number", cells, MISSING_AMONG_NUMBERS) for name, cells in numbers
+                Column(name, "number", cells, MISSING_AMONG_NUMBERS)
+                for name, cells in zip(self._names, _cells_by_column(X), strict=True)
             ]
             table = Table(inputs, np.arange(1, len(X) + 1))
         else:
@@ -129,6 +128,13 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             return X.astype(np.float64, copy=False)
         except (ValueError, TypeError):
             return X
+
+
+def _cells_by_column(matrix: Doubles) -> Iterator[Cells]:
+    rows, columns = matrix.shape
+    for stack in stacks(columns, rows):
+        cells = as_cells(as_arrow(matrix[:, stack].ravel("F")))
+        yield from (cells.slice(start, rows) for start in range(0, len(cells), rows))
 
 
 def label_text(label: object) -> str:

@@ -19,7 +19,7 @@ from evoscope.features.file_formats import settle_formats
 from evoscope.features.files import FileRows
 from evoscope.features.sources import Findings, Source, file_sources
 from evoscope.tables.cells import Cells, as_mask, as_text, is_among, is_text, trim
-from evoscope.tables.formats.memory import as_arrow, holds_objects
+from evoscope.tables.formats.memory import as_arrow, holds_objects, holds_plain_numbers
 from evoscope.tables.grid import as_cells, holds_numbers, text_cells
 from evoscope.tables.table import require_columns
 
@@ -98,9 +98,7 @@ def _plain_numbers(column: Any) -> Doubles | None:
     if holds_objects(column):
         is_plain = set(map(type, column)) <= {float, int, type(None), np.float64}
     else:
-        is_plain = (
-            isinstance(kind := getattr(column, "dtype", None), np.dtype) and kind.kind in "fiu"
-        )
+        is_plain = holds_plain_numbers(column)
     with suppress(OverflowError):
         if is_plain and not np.isinf(numbers := np.asarray(column, np.float64)).any():
             return numbers

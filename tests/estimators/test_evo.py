@@ -65,6 +65,15 @@ def test_labels_come_back_exactly_as_they_were_given(labels):
     assert EvoClassifier("ga", max_iterations=150).fit(X, y).score(X, y) > 0.9
 
 
+def test_each_column_of_a_wide_matrix_keeps_its_own_numbers_and_gaps():
+    random = np.random.default_rng(0)
+    matrix = np.where(random.random((150, 500)) < 0.1, np.nan, random.normal(size=(150, 500)))
+    fitted = EvoClassifier("pso", hidden=[], validation_fraction=0, max_iterations=1).fit(matrix, Y)
+    fills = [feature.fill for feature in fitted.model_.features]
+    assert fills == pytest.approx(np.nanmedian(matrix, axis=0))
+    assert f"Filled {np.isnan(matrix).sum():,} missing numbers" in fitted.notes_[0]
+
+
 def test_a_frames_row_number_is_left_out_with_a_warning():
     frame = blobs().sort_values("kind").assign(number=range(120))
     with pytest.warns(UserWarning, match='Left out "number"'):

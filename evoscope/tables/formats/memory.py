@@ -15,11 +15,18 @@ def memory_grid(data: Any) -> Grid:
     return typed_grid(names or map(numbered, range(len(columns))), [as_arrow(c) for c in columns])
 
 
+def column_names(data: Any) -> list[str] | None:
+    """The names of a data frame's or an Arrow table's columns."""
+    if _is_pandas(data):
+        return [str(name) for name in data.columns.tolist()]
+    return pa.table(data).column_names if _is_arrow(data) else None
+
+
 def named_columns(data: Any) -> tuple[list[str] | None, list[Any]]:
     """The data's column names, if it has any, and each column's values."""
-    if hasattr(data, "iloc") and hasattr(data, "columns"):  # pandas, whose columns may mix types
-        return [str(name) for name in data.columns], [column for _, column in data.items()]
-    if hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema"):
+    if _is_pandas(data):  # not by way of Arrow, since its columns may mix types
+        return column_names(data), [_unwrapped(column) for _, column in data.items()]
+    if _is_arrow(data):
         table = pa.table(data)
         return table.column_names, table.columns
     if is_records(data):
@@ -31,6 +38,19 @@ def named_columns(data: Any) -> tuple[list[str] | None, list[Any]]:
             "Give a data frame, a list of rows as dictionaries, or an array of rows and columns."
         )
     return None, list(array.T)
+
+
+def _is_pandas(data: Any) -> bool:
+    return hasattr(data, "iloc") and hasattr(data, "columns")
+
+
+def _is_arrow(data: Any) -> bool:
+    return hasattr(data, "__arrow_c_stream__") and hasattr(data, "schema")
+
+
+def _unwrapped(series: Any) -> Any:
+    """Arrow takes longer to look into a Series than to convert a short array."""
+    return series.values if holds_plain_numbers(series) else series
 
 
 def is_records(data: Any) -> bool:
@@ -45,6 +65,11 @@ def numbered(position: int) -> str:
 def holds_objects(values: Any) -> bool:
     """Whether a column is made of Python objects, which may each be of another type."""
     return isinstance(values, list) or getattr(values, "dtype", None) == np.dtype(object)
+
+
+def holds_plain_numbers(values: Any) -> bool:
+    """Whether a column is made of NumPy's floats or integers."""
+    return isinstance(kind := getattr(values, "dtype", None), np.dtype) and kind.kind in "fiu"
 
 
 def _are_alike(values: Any) -> bool:
