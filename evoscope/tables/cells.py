@@ -1,6 +1,7 @@
 """The few things that are done to any cell. Exported source does exactly the same."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -67,7 +68,12 @@ def is_blank(cells: Cells) -> Mask:
 
 def is_among(text: Cells, markers: Iterable[str]) -> Mask:
     """Which cells are one of the lower-case markers, in any ASCII case."""
-    return as_mask(pc.is_in(pc.ascii_lower(text), pa.array(list(markers), pa.string())))
+    return as_mask(pc.is_in(pc.ascii_lower(text), options=_lookup(tuple(markers))))
+
+
+@lru_cache(8)  # most columns have the same markers
+def _lookup(markers: tuple[str, ...]) -> Any:
+    return pc.SetLookupOptions(pa.array(markers, pa.string()))
 
 
 def matches(text: Cells, pattern: str) -> Mask:
@@ -96,5 +102,6 @@ def sample_of_pieces(pieces: Callable[[], Iterable[Cells]], most: int = 1_000) -
     return pa.concat_arrays(taken)
 
 
+@lru_cache(8)  # all columns of a table are equally long
 def _sampled_places(count: int, most: int) -> Integers:
     return np.sort(np.random.default_rng(0).choice(count, min(most, count), replace=False))

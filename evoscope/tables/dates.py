@@ -27,3 +27,4 @@ _DAYS = "|".join(
 DATE = f"(?:{_DAYS})(?:(?:T|,? ){_TIME})?|{_TIME}"
 #: A date that would pass for a number, such as 20240131.
 COMPACT_DATE = "(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])(?:0[1-9]|[12][0-9]|3[01])"
+FIRST_COMPACT_DATE = 19000101

@@ -23,7 +23,7 @@ from evoscope.tables.cells import (
     matches,
     sample,
 )
-from evoscope.tables.dates import COMPACT_DATE, DATE
+from evoscope.tables.dates import COMPACT_DATE, DATE, FIRST_COMPACT_DATE
 from evoscope.tables.identifiers import is_named_id, why_identifier
 from evoscope.tables.notes import ColumnNote
 from evoscope.tables.number_formats import DecimalHint, described, guess_format, share_with_digits
@@ -80,20 +80,17 @@ class Typist:
         if self.declared_category and not self._mostly_different():
             return self._as_category()
         if column := self._as_number():
-            if np.any(column.numbers[:100] % 1 > 0):
+            if (column.numbers[:100] % 1 > 0).any():
                 return column
             first, named = self.first, self.named
             if reason := why_identifier(self.name, column.numbers, first=first, named=named):
                 return self._other("identifier", reason)
-            filled = self._filled_sample()
-            if len(filled) >= 5 and matches(filled, COMPACT_DATE).all():
+            if self._are_compact_dates(column.numbers):
                 return self._other("date", "it holds dates")
-            are_codes = _are_padded_codes(filled) or (is_named_id(self.name) and len(filled) >= 20)
-            if not (are_codes or _is_tick_box(column)):
+            if not (self._are_codes() or _is_tick_box(column)):
                 return column
             self.notes.clear()
-        filled = self._filled_sample()
-        if not len(filled):
+        if not len(filled := self._filled_sample()):
             return self._other("empty", "it is empty")
         if matches(filled, DATE).mean() >= 0.8:
             return self._other("date", "it holds dates or times")
@@ -105,6 +102,21 @@ class Typist:
         if is_named_id(self.name) and len(column.categories.names) > 50:
             return self._other("identifier", "its name says that it is an identifier")
         return column
+
+    def _are_compact_dates(self, numbers: Doubles) -> bool:
+        if np.fmax.reduce(numbers) < FIRST_COMPACT_DATE:
+            return False
+        filled = self._filled_sample()
+        return bool(len(filled) >= 5 and matches(filled, COMPACT_DATE).all())
+
+    def _are_codes(self) -> bool:
+        """Postal codes and account numbers keep their leading zeros, which only text can have."""
+        if is_named_id(self.name) and len(self._filled_sample()) >= 20:
+            return True
+        if not is_text(self.cells):
+            return False
+        filled = self._filled_sample()
+        return bool(matches(filled, "[0-9]{4,}").all() and matches(filled, "0[0-9]+").any())
 
     def _other(self, kind: Kind, reason: str) -> Column:
         self.notes.clear()  # they tell of a reading that was not kept
@@ -142,9 +154,9 @@ class Typist:
                 return None
             self._note_strays(strays)
             markers = tuple(dict.fromkeys([*markers, *_stray_markers(words)]))
-        if np.isnan(numbers).all():
+        if not (read := ~np.isnan(numbers)).any():
             return None
-        self._note_format(number_format, doubt, ~np.isnan(numbers))
+        self._note_format(number_format, doubt, read)
         column = Column(self.name, "number", self.cells, markers, number_format)
         column.numbers = numbers
         return column
@@ -220,11 +232,6 @@ def _stray_markers(strays: Cells) -> list[str]:
     return [word for word in words if plain_number(word) is None]
 
 
-def _are_padded_codes(filled: Cells) -> bool:
-    """Postal codes and account numbers keep their leading zeros."""
-    return bool(matches(filled, "[0-9]{4,}").all() and matches(filled, "0[0-9]+").any())
-
-
 def _is_tick_box(column: Column) -> bool:
     """One number or a blank. Filling the blanks would make it a constant."""
     return len(column.cells) >= 20 and column.gaps.mean() >= 0.2 and _is_constant(column)
@@ -232,5 +239,5 @@ def _is_tick_box(column: Column) -> bool:
 
 def _is_constant(column: Column) -> bool:
     if column.kind == "number":
-        return bool(np.nanmin(column.numbers) == np.nanmax(column.numbers))
+        return bool(np.fmin.reduce(column.numbers) == np.fmax.reduce(column.numbers))
     return bool((column.categories.codes == column.categories.codes[0]).all())

@@ -108,6 +108,8 @@ def require_columns(wanted: Sequence[str], present: Collection[str]) -> list[str
 
 def require_name(name: str, present: list[str]) -> str:
     """The name of the column that a user means."""
+    if name in present:
+        return name
     if found := match_names([name], present):
         return found[name]
     raise TableError(f"There is no column {quoted(name)}. {did_you_mean(name, present)}")
