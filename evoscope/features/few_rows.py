@@ -14,6 +14,7 @@ from evoscope.features.encoder import Encoder
 from evoscope.features.feature import NumberFeature
 from evoscope.tables.cells import SPACES, cell_text, fold
 from evoscope.tables.numbers import plain_number
+from evoscope.tables.widths import narrow
 
 _FEW = 32
 _PLAIN_NUMBERS = {float, int}
@@ -59,7 +60,7 @@ def _numbers(encoder: Encoder, row: Sequence[Any]) -> Sequence[float]:
 
 def _number(feature: NumberFeature, value: Any) -> float:
     if type(value) not in _PLAIN_NUMBERS:
-        if fold(text := _text(value)) in feature.markers:
+        if fold(text := narrow(_text(value))) in feature.markers:
             return math.nan
         if feature.number_format.replacements or (value := plain_number(text)) is None:
             raise ValueError(text)

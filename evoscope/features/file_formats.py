@@ -10,6 +10,7 @@ from evoscope.features.feature import Feature, NumberFeature
 from evoscope.tables.cells import Cells, is_among, is_text, sample_of_pieces
 from evoscope.tables.number_formats import HINT_CELLS, DecimalHint, decimal_hint, guess_format
 from evoscope.tables.numbers import NumberFormat
+from evoscope.tables.widths import narrow_cells
 
 
 def settle_formats(
@@ -50,7 +51,7 @@ def _settle(
     trained, missing = feature.number_format, feature.missing
 
     def texts() -> Iterator[Cells]:
-        return filter(is_text, column)
+        return map(narrow_cells, filter(is_text, column))
 
     def failing(number_format: NumberFormat, text: Cells) -> Mask:
         return number_format.read(text, missing)[1]

@@ -15,6 +15,7 @@ from evoscope.settings.run import DataSettings, Transform
 from evoscope.tables import Column
 from evoscope.tables.cells import fold
 from evoscope.tables.notes import ColumnNote, merged
+from evoscope.tables.widths import narrow
 
 MOST_CATEGORIES = 256
 #: These transforms need no fences. Beyond 1e30, sums would overflow the 32-bit floats in which
@@ -96,7 +97,12 @@ def _fit_category(column: Column, train: Integers, notes: list[ColumnNote]) -> C
     slots: dict[str, int] = {}
     for slot, code in enumerate(kept):
         name = categories.names[code]
-        spellings = [name, unicodedata.normalize("NFD", name), *categories.spellings[code]]
+        spellings = [
+            name,
+            unicodedata.normalize("NFD", name),
+            *categories.spellings[code],
+            narrow(name),
+        ]
         if not categories.case_matters:  # exports fold only ASCII, so other letters are spelt out
             spellings = [
                 fold(each) for each in (*spellings, name.lower(), name.upper(), name.title())

@@ -10,6 +10,7 @@ from evoscope.tables.cells import MISSING_AMONG_NUMBERS, fold
 from evoscope.tables.dates import DATE
 from evoscope.tables.number_formats import ANY_NUMBER
 from evoscope.tables.numbers import plain_number
+from evoscope.tables.widths import narrow
 
 _FIGURE = re.compile(f"{ANY_NUMBER}(?: [a-z]{{1,6}})?|{DATE}")
 _MISSING = frozenset(MISSING_AMONG_NUMBERS)
@@ -33,7 +34,7 @@ class Vote(IntEnum):
 
 
 def is_figure(cell: str) -> bool:
-    return len(cell) < 50 and bool(_FIGURE.fullmatch(cell))
+    return len(cell) < 50 and bool(_FIGURE.fullmatch(narrow(cell)))
 
 
 def _is_filled(cell: str) -> bool:
@@ -83,6 +84,7 @@ class Habits:
     """Judges a row by a sample of the grid's full rows."""
 
     def __init__(self, rows: list[list[str]]) -> None:
+        rows = list(map(_narrowed, rows))
         different = list(dict.fromkeys(map(tuple, rows)))
         # Copies of a row count once, since it may be a header, unless the table is mostly copies.
         evidence = different if len(different) > len(rows) / 2 else list(map(tuple, rows))
@@ -91,10 +93,10 @@ class Habits:
         self._has_fractions = any("." in cell for row in rows[-10:] for cell in row[:2])
 
     def votes(self, row: list[str]) -> list[Vote]:
-        return [habit.vote(cell) for habit, cell in zip(self._columns, row, strict=True)]
+        return [habit.vote(narrow(cell)) for habit, cell in zip(self._columns, row, strict=True)]
 
     def could_be_names(self, row: list[str]) -> bool:
-        votes = self.votes(row)
+        votes = self.votes(row := _narrowed(row))
         if Vote.KNOWN_VALUE not in votes and self._is_numbered(row, votes):
             return True
         if any(v > 0 and fold(cell) in _SURE_NAMES for cell, v in zip(row, votes, strict=True)):
@@ -132,6 +134,10 @@ class Habits:
         new = any(habit.counts[cell] < 2 for habit, cell in zip(self._columns, row, strict=True))
         counts_up = len(steps) >= 3 and set(steps) == {1} and new
         return max(votes) > 0 or Vote.LIKE_FIGURES not in votes or counts_up
+
+
+def _narrowed(row: list[str]) -> list[str]:
+    return row if "".join(row).isascii() else list(map(narrow, row))
 
 
 def _steps(row: list[str]) -> list[float]:

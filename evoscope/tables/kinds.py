@@ -1,5 +1,6 @@
 """Decide what a column holds, and whether it is an input."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -29,6 +30,7 @@ from evoscope.tables.notes import ColumnNote
 from evoscope.tables.number_formats import DecimalHint, described, guess_format, share_with_digits
 from evoscope.tables.numbers import PLAIN, NumberFormat, plain_number
 from evoscope.tables.table import Column
+from evoscope.tables.widths import narrow, narrow_cells
 
 _MOST_CATEGORIES = 100_000
 _INFINITIES = ["inf", "-inf", "infinity", "-infinity"]
@@ -132,7 +134,7 @@ class Typist:
 
     def _as_number(self, *, insist: bool = False) -> Column | None:
         """The column as numbers, unless it is better read as something else."""
-        markers = self._markers(MISSING_AMONG_NUMBERS, always=("", "nan"))
+        markers = self._markers(MISSING_AMONG_NUMBERS, always=("", "nan"), spell=narrow)
         number_format, doubt = PLAIN, None
         if is_text(self.cells):
             filled = self._filled_sample(markers)
@@ -141,35 +143,41 @@ class Typist:
                 return None
             if self.hint.mark == "," or not plain:
                 number_format, doubt = guess_format(filled, self.hint)
-        numbers, strays = number_format.read(self.cells, markers)
-        if strays.any() and len(self.cells) > 1_000:  # the sample may have missed a rarer form
-            both = pa.concat_arrays([filled, sample(self.cells.filter(strays))])
+        cells = narrow_cells(self.cells)
+        numbers, strays = number_format.read(cells, markers)
+        if strays.any() and len(cells) > 1_000:  # the sample may have missed a rarer form
+            both = pa.concat_arrays([filled, sample(cells.filter(strays))])
             if (better := guess_format(both, self.hint))[0] != number_format:
                 number_format, doubt = better
-                numbers, strays = number_format.read(self.cells, markers)
+                numbers, strays = number_format.read(cells, markers)
 
         if strays.any():
-            words = self.cells.filter(strays)
+            words = cells.filter(strays)
             if not (insist or _mostly_numbers(numbers, words)):
                 return None
             self._note_strays(strays)
             markers = tuple(dict.fromkeys([*markers, *_stray_markers(words)]))
         if not (read := ~np.isnan(numbers)).any():
             return None
-        self._note_format(number_format, doubt, read)
-        column = Column(self.name, "number", self.cells, markers, number_format)
+        self._note_format(cells, number_format, doubt, read)
+        column = Column(self.name, "number", cells, markers, number_format)
         column.numbers = numbers
         return column
 
-    def _markers(self, usual: tuple[str, ...], always: tuple[str, ...] = ("",)) -> tuple[str, ...]:
+    def _markers(
+        self,
+        usual: tuple[str, ...],
+        always: tuple[str, ...] = ("",),
+        spell: Callable[[str], str] = str,
+    ) -> tuple[str, ...]:
         if self.settings.missing == "auto":
             return usual
-        given = [fold(marker.strip(SPACES)) for marker in self.settings.missing]
+        given = [fold(spell(marker.strip(SPACES))) for marker in self.settings.missing]
         return tuple(dict.fromkeys([*always, *given]))
 
     def _filled_sample(self, markers: tuple[str, ...] = MISSING) -> Cells:
         for size in (1_000, len(self.cells)):  # look at all cells only if the column is sparse
-            text = as_text(sample(self.cells, size))
+            text = as_text(narrow_cells(sample(self.cells, size)))
             filled = text.filter(~is_among(text, markers))
             if len(filled) >= 100 or len(text) == len(self.cells):
                 break
@@ -186,11 +194,13 @@ class Typist:
             different == len(text) >= 6 or different > max(20, min(len(text) / 2, _MOST_CATEGORIES))
         )
 
-    def _note_format(self, number_format: NumberFormat, doubt: str | None, read: Mask) -> None:
+    def _note_format(
+        self, cells: Cells, number_format: NumberFormat, doubt: str | None, read: Mask
+    ) -> None:
         if number_format != PLAIN:
-            changed = np.zeros(len(self.cells), bool)
+            changed = np.zeros(len(cells), bool)
             for old, _ in number_format.replacements:
-                changed |= as_mask(pc.match_substring(self.cells, old))
+                changed |= as_mask(pc.match_substring(cells, old))
             if count := int((changed & read).sum()):
                 text = f"read {{}} with {described(number_format)}"
                 self.notes.append(ColumnNote(self.name, text, count, "number"))
@@ -200,7 +210,7 @@ class Typist:
             detail = f"took {quoted(doubt)} for {value:g}"
             self.notes.append(ColumnNote(self.name, text, detail=detail))
         if "%" in number_format.symbols:
-            if not matches(sample(self.cells.filter(read)), ".*%.*|0").all():
+            if not matches(sample(cells.filter(read)), ".*%.*|0").all():
                 text = "only some numbers have a percent sign; 5% counts as 5, not as 0.05"
                 self.notes.append(ColumnNote(self.name, text))
 

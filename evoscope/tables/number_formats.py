@@ -13,12 +13,13 @@ from evoscope.arrays import Mask
 from evoscope.errors import listed, quoted
 from evoscope.tables.cells import Cells, is_text, matches, sample
 from evoscope.tables.numbers import GAPS, MINUS, THOUSANDS, NumberFormat
+from evoscope.tables.widths import narrow_cells
 
 Mark = Literal[".", ","]
 _OTHER: dict[Mark, Mark] = {".": ",", ",": "."}
 
 _CURRENCY_WORDS = r"[A-Z]{1,2}\$|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?|zł"
-_SYMBOL = f"{_CURRENCY_WORDS}|[$€£¥¢₹₽₩₺₪₫฿円元%‰°'\"(){MINUS}]"
+_SYMBOL = f"{_CURRENCY_WORDS}|[$€£¥￥¢₹₽₩₺₪₫฿円元%‰°'\"(){MINUS}]"
 _BEFORE = f"(?:{_SYMBOL}|[-+{GAPS}])*"
 _DIGITS = f"[.,]?[0-9](?:[0-9{THOUSANDS}]*[0-9])?[.]?(?:[eE][-+]?[0-9]+)?"
 _PARTS = f"^(?P<before>{_BEFORE})(?P<digits>{_DIGITS})(?P<after>[^0-9]{{0,12}})$"
@@ -95,7 +96,7 @@ def described(number_format: NumberFormat) -> str:
 
 def _parts(text: Cells) -> Cells:
     """The `digits` of cells that have one number, and what stands `before` and `after` them."""
-    return pc.extract_regex(text, _PARTS).drop_null()
+    return pc.extract_regex(narrow_cells(text), _PARTS).drop_null()
 
 
 def _around(parts: Cells) -> Counter[tuple[str, str]]:

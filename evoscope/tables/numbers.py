@@ -14,6 +14,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from evoscope.arrays import Doubles, Mask
 from evoscope.tables.cells import Cells, is_among, is_text, matches
+from evoscope.tables.widths import narrow_cells
 
 MINUS = "\u2212"
 GAPS = " \u00a0\u2009\u202f"
@@ -72,7 +73,7 @@ class NumberFormat(BaseModel):
     def read(self, cells: Cells, missing: Sequence[str]) -> tuple[Doubles, Mask]:
         """Give trimmed cells' values, NaN where there is none, and which cells are unreadable."""
         if is_text(cells):
-            values = self._parse(cells, missing)
+            values = self._parse(cells := narrow_cells(cells), missing)
             unreadable = ~np.isfinite(values)
             if unreadable.any():
                 values = np.where(unreadable, np.nan, values)

@@ -13,6 +13,7 @@ from evoscope.settings.run import Activation, Transform
 from tests.export import runners
 from tests.export.models import records, untrained
 from tests.samples import blobs, lopsided, mixed
+from tests.tables.files import full_width
 
 TAKE_TEXT = [
     runners.python,
@@ -137,6 +138,28 @@ def test_numbers_as_people_write_them(agree):
     errors = agree(model, [*rows, {name: "" for name in frame if name != "town"}])
     counts = [sum(name in error for error in errors) for name in ("price", "share", "town")]
     assert counts == [6, 2, 1]
+
+
+@pytest.mark.parametrize("target", TAKE_TEXT)
+@pytest.mark.parametrize("typed", [str, full_width], ids=["trained on ASCII", "on full width"])
+def test_full_width_numbers_are_their_ascii_twins(agree, typed):
+    frame = blobs().round(2).astype(str).assign(price=[f"$1,{i:03}.5" for i in range(120)])
+    frame.loc[:4, "x"] = ["-999", "N/A", "oops!~", "+1E-2", "-"]
+    numbers = ["x", "y", "price"]
+
+    def trained(typed):
+        file = frame.assign(**frame[numbers].map(typed)).to_csv(index=False).encode()
+        return untrained(read_table(file, columns={"x": {"missing": [typed("-999")]}}))
+
+    model, wide = trained(typed), frame[numbers].map(full_width)
+    assert model == trained(str)
+    expected = model.predict_proba(frame)
+    for data in wide, records(wide), wide.to_csv(index=False).encode():
+        np.testing.assert_array_equal(model.predict_proba(data), expected)
+    for row, chances in zip(records(wide[:6]), expected, strict=False):
+        np.testing.assert_allclose(model.predict_proba(row)[0], chances)
+    wrong = [records(wide)[9] | {"y": value} for value in (full_width("1.2.3"), "10²")]
+    assert len(agree(model, records(wide) + wrong)) == 2
 
 
 def test_categories_as_people_write_them_and_a_number_that_means_missing(agree):

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import unicodedata
 import zipfile
 
 import numpy as np
@@ -14,6 +15,12 @@ from odf import opendocument, table, text
 NAMES = ["length", "weight", "kind"]
 #: Thirty rows, sorted by class.
 ROWS = [[1.5 + i % 7, 20.25 + i % 11, ("ash", "birch", "cedar")[i // 10]] for i in range(30)]
+
+
+def full_width(text):
+    """As a Japanese keyboard types it: each character from its own entry in Unicode."""
+    names = {c: f"FULLWIDTH {unicodedata.name(c)}" for c in text if "!" <= c <= "~"}
+    return "".join(unicodedata.lookup(names[c]) if c in names else c for c in text)
 
 
 def delimited(rows, separator=",", line_end="\n", **options):

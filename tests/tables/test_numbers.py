@@ -2,7 +2,7 @@ import pytest
 
 from evoscope.tables import read_table
 from evoscope.tables.storage import table_from_bytes, table_to_bytes
-from tests.tables.files import delimited, values_of
+from tests.tables.files import delimited, full_width, values_of
 
 
 def read(cells, separator="\t", **options):
@@ -27,8 +27,30 @@ def read(cells, separator="\t", **options):
         (["1", "?", "NA", "-", "..", "#NULL!", "2.5"], [1, None, None, None, None, None, 2.5]),
     ],
 )
-def test_numbers_are_read_as_people_write_them(cells, numbers):
-    assert values_of(read(cells)["x"]) == numbers
+@pytest.mark.parametrize("typed", [str, full_width])
+def test_numbers_are_read_as_people_write_them(cells, numbers, typed):
+    assert values_of(read(map(typed, cells))["x"]) == numbers
+
+
+@pytest.mark.parametrize("every", [1, 7], ids=["all rows", "some rows"])
+@pytest.mark.parametrize(
+    "header", [[["size", "price", "day", "class"]], []], ids=["header", "none"]
+)
+def test_a_file_in_full_width_is_read_as_its_ascii_twin_is(header, every):
+    rows = [
+        [f"{i % 9 - 4}.5", f"1,{i:03}.5", f"2024/1/{i % 28 + 1}", f"{i % 2}"] for i in range(60)
+    ]
+    rows[7][0], rows[14][0] = "N/A", "-"
+    typed = [row if i % every else [*map(full_width, row)] for i, row in enumerate(rows)]
+    clean, wide = (read_table(delimited(header + each).encode()) for each in (rows, typed))
+    assert [column.kind for column in wide.columns] == ["number", "number", "date", "number"]
+    assert (wide.names, wide.notes) == (clean.names, clean.notes)
+    for i in 0, 1, 3:
+        assert values_of(wide.columns[i]) == values_of(clean.columns[i])
+
+
+def test_a_raised_digit_is_not_taken_for_an_ordinary_one():
+    assert values_of(read(["10²", "1.5", "2", "3"])["x"]) == [None, 1.5, 2, 3]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from evoscope.tables.number_formats import ANY_NUMBER
 from evoscope.tables.table import loose
+from evoscope.tables.widths import narrow
 
 #: On a tie the first wins: a comma or a space is the likeliest to stand inside a value.
 _USUAL = "\t;|, "
@@ -134,9 +135,9 @@ def _is_one_column(rows: Rows, separator: str) -> bool:
         return False
     if separator == " ":
         is_table = _cuts_all_alike(rows[1:]) and len(rows[1]) > 2
-        return not (is_table or any(_NUMBER.fullmatch(cell[:40]) for row in rows for cell in row))
+        return not (is_table or any(_is_number(cell[:40]) for row in rows for cell in row))
     return separator == "," and all(
-        re.fullmatch("-?[0-9]+(,[0-9]+)?", ",".join(row)) for row in rows[1:]
+        re.fullmatch("-?[0-9]+(,[0-9]+)?", narrow(",".join(row))) for row in rows[1:]
     )
 
 
@@ -159,4 +160,8 @@ def _evenness(rows: Rows, separator: str) -> float:
 
 
 def _is_decimal(cell: str) -> bool:
-    return "," in cell and len(cell) < 40 and bool(_NUMBER.fullmatch(cell))
+    return "," in cell and len(cell) < 40 and _is_number(cell)
+
+
+def _is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(narrow(cell)))

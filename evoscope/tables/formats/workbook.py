@@ -14,6 +14,7 @@ from evoscope.tables.formats.extents import Span, check_extent, check_sheets, od
 from evoscope.tables.grid import Grid, text_cells
 from evoscope.tables.number_formats import ANY_NUMBER
 from evoscope.tables.table import loose
+from evoscope.tables.widths import narrow
 
 _DAMAGED = (
     "The file is not a workbook that can be read: it may be damaged, locked by a password, far too "
@@ -90,7 +91,9 @@ def _grid(columns: Iterable[list[Any]], spans: list[Span]) -> Grid:
         filled += _fill_down(values, merged.get(i, []))
         kinds = Counter(map(type, values))
         reals = kinds[float] + kinds[int]
-        is_mixed = reals and any(type(v) is str and _WITH_A_MARK.match(v) for v in set(values))
+        is_mixed = reals and any(
+            type(v) is str and _WITH_A_MARK.match(narrow(v)) for v in set(values)
+        )
         if reals > ((len(values) - values.count("")) / 2 if is_mixed else 0):
             grid.real_numbers.add(i)
         grid.columns.append(text_cells(map(_unmistakable, values) if is_mixed else values))
