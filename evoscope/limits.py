@@ -15,6 +15,7 @@ Limit = Literal[
     "file_mb",
     "json_mb",
     "unpacked_mb",
+    "parsing_seconds",
     "model_mb",
     "rows",
     "columns",
@@ -39,6 +40,9 @@ class Limits(BaseSettings):
     )
     unpacked_mb: float = Field(
         2_000, gt=0, title="MB", description="A gzip file, workbook or Parquet file, unpacked."
+    )
+    parsing_seconds: float = Field(
+        600, gt=0, title="seconds", description="CPU time to parse a workbook or Parquet file."
     )
     model_mb: float = Field(50, gt=0, title="MB", description="An uploaded `model.json`.")
     rows: int = Field(5_000_000, gt=0, title="rows", description="Rows of a table.")
