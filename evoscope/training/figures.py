@@ -13,7 +13,7 @@ from evoscope.arrays import Doubles, Floats
 from evoscope.fitness.scored import WORST
 from evoscope.training.projection import Projection
 
-#: Copies, which the next iteration leaves alone.
+#: Tensors that later iterations leave alone.
 Measures = dict[str, Tensor]
 Figures = dict[str, Any]
 
@@ -35,7 +35,7 @@ def measure(optimizer: Optimizer, projection: Projection, parents: Tensor | None
         "distances": torch.linalg.vector_norm(measured - measured.mean(0), dim=1),
     }
     if parents is not None:
-        measures["parents"] = parents[:MOST_MEMBERS].clone()
+        measures["parents"] = parents[:MOST_MEMBERS]
     if (center := optimizer.algorithm.center(optimizer.state)) is not None:
         measures["mean_point"] = projection(center)
     return measures

@@ -16,6 +16,7 @@ from evoscope.limits import MEGABYTE
 from evoscope.training.champion import Champion, Heat
 from evoscope.training.evolution import Evolution
 from evoscope.training.figures import MOST_MEMBERS, Figures, Measures, describe, fetched, measure
+from evoscope.training.lineage import Lineage
 from evoscope.training.projection import Projection, sketch
 from evoscope.training.shelf import Arrays, Shelf
 
@@ -64,18 +65,24 @@ class Recorder:
         self._next_sending = -math.inf
         self._counts = _Counts()
         self._projection: Projection | None = None
-        self._ancestors: Tensor | None = None
+        self._lineage: Lineage | None = None
         self._sent_genome: Floats = np.empty(0, np.float32)
         self._shelves = {"populations": Shelf(POPULATIONS_BUDGET), "genomes": Shelf(GENOMES_BUDGET)}
 
     def see(self, evolution: Evolution, seconds: float, *, last: bool) -> None:
-        counts, iteration = self._counts, evolution.iteration
+        counts, optimizer = self._counts, evolution.optimizer
+        iteration = optimizer.iteration
         if iteration > counts.seen:  # a restored run is shown its last iteration again
-            self._trace_ancestors(evolution)
+            if (parents := optimizer.algorithm.parents(optimizer.state)) is None:
+                self._lineage = None
+            elif self._lineage:
+                self._lineage.follow(parents)
+            else:
+                self._lineage = Lineage(parents)
             counts.seen = iteration
         if last or iteration >= counts.due:
             self._waiting.append(self._sight(evolution, seconds, last=last))
-            self._ancestors = None
+            self._lineage = None
             counts.frames += 1
             counts.due = iteration + (1 if iteration < EVERY_ITERATION_UNTIL else iteration // 200)
         if self._waiting and (last or seconds >= self._next_sending):
@@ -89,8 +96,8 @@ class Recorder:
         """
         self._send(evolution)
         tensors = dict(vars(self._projection)) if self._projection else {}
-        if self._ancestors is not None:
-            tensors["ancestors"] = self._ancestors
+        if self._lineage:
+            tensors["ancestors"] = self._lineage.ancestors
         state = {name: tensor.cpu().numpy().copy() for name, tensor in tensors.items()}
         state |= {name: np.array(count) for name, count in asdict(self._counts).items()}
         for title, shelf in self._shelves.items():
@@ -103,7 +110,7 @@ class Recorder:
 
         self._counts = _Counts(**{name: int(state[name]) for name in asdict(self._counts)})
         self._projection = Projection(tensor("axes"), tensor("origin")) if "axes" in state else None
-        self._ancestors = tensor("ancestors") if "ancestors" in state else None
+        self._lineage = Lineage(tensor("ancestors")) if "ancestors" in state else None
         self._sent_genome = state["sent_genome"]
         for title, shelf in self._shelves.items():
             own = [name for name in state if name.startswith(f"{title}.")]
@@ -121,17 +128,6 @@ class Recorder:
         for sighting, figures in zip(sightings, described, strict=True):
             self._listener(self._frame(sighting, figures))
 
-    def _trace_ancestors(self, evolution: Evolution) -> None:
-        """Follow each member's parents back past the iterations that get no frame."""
-        parents = evolution.optimizer.algorithm.parents(evolution.optimizer.state)
-        if parents is None:
-            self._ancestors = None
-        elif self._ancestors is None:
-            self._ancestors = parents.clone()
-        else:
-            # A newcomer's parent, -1, picks the -1 at the end.
-            self._ancestors = torch.constant_pad_nd(self._ancestors, (0, 1), -1).take(parents)
-
     def _sight(self, evolution: Evolution, seconds: float, *, last: bool) -> _Sighting:
         optimizer, number = evolution.optimizer, self._counts.frames
         genomes = optimizer.members.genomes
@@ -147,8 +143,10 @@ class Recorder:
                 "seconds": round(seconds, 3),
             },
             Heat(evolution.judge, evolution.best()) if last else evolution.heat,
-            measure(optimizer, self._projection, self._ancestors),
-            sketch(genomes[:MOST_MEMBERS_IN_ALBUM]).clone() if is_kept else None,
+            measure(
+                optimizer, self._projection, self._lineage.ancestors if self._lineage else None
+            ),
+            sketch(genomes[:MOST_MEMBERS_IN_ALBUM]) if is_kept else None,
         )
 
     def _frame(self, sighting: _Sighting, figures: Figures) -> Event:

@@ -12,7 +12,6 @@ from evoscope.compiled.dots import dots
 
 #: A sketch of this width keeps a distance to within about 5%.
 SKETCH_WIDTH = 256
-_BLOCK = 4 * SKETCH_WIDTH
 
 
 @dataclass(frozen=True)
@@ -47,13 +46,13 @@ def sketch(genomes: Tensor) -> Tensor:
     """Short genomes as they are. Long ones are summed with random signs, which keeps distances."""
     members, genes = genomes.shape
     if genes <= SKETCH_WIDTH:
-        return genomes
+        return genomes.clone()
     # A block at a time, since a signed copy of a large population costs more than the sums do.
-    sums = genomes.new_zeros(members, min(_BLOCK, genes + -genes % SKETCH_WIDTH))
-    blocks = genomes.split(_BLOCK, 1), _signs(genes, genomes.device).split(_BLOCK)
+    sums = genomes.new_zeros(members, SKETCH_WIDTH)
+    blocks = genomes.split(SKETCH_WIDTH, 1), _signs(genes, genomes.device).split(SKETCH_WIDTH)
     for block, signs in zip(*blocks, strict=True):
         sums[:, : len(signs)].addcmul_(block, signs)
-    return sums.view(members, -1, SKETCH_WIDTH).sum(1)
+    return sums
 
 
 def _two_largest(gram: Tensor) -> Tensor:
