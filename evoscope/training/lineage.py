@@ -9,7 +9,7 @@ class Lineage:
 
     def __init__(self, parents: Tensor) -> None:
         # Two rows take turns. A newcomer's parent, -1, picks the -1 at the end of one.
-        rows = torch.constant_pad_nd(parents, (0, 1), -1).repeat(2, 1)
+        rows = torch.constant_pad_nd(parents, (0, 1), -1).repeat(2, 1).unbind()
         self._now, self._next = ((row, row[:-1]) for row in rows)
 
     @property
