@@ -65,7 +65,8 @@ def serving(api, workload):
     def watched():
         run = api.post("/runs", json={"dataset_id": dataset, "settings": settings}).json()["id"]
         with connect(f"ws{str(api.base_url)[4:]}runs/{run}/stream", proxy=None) as socket:
-            events = [event for message in socket for event in json.loads(message)]
+            for message in socket:
+                events = json.loads(message)
         assert events[-1]["status"] == "succeeded"
 
     pairs = [(seconds_of(in_python, workload, settings), seconds_of(watched)) for _ in range(5)]

@@ -29,6 +29,8 @@ EVERY_ITERATION_UNTIL = 1_000
 #: Many frames at once take far less time to make than each on its own, since an iteration pushes
 #: Python out of the processor's cache, and each sending waits for a GPU.
 SECONDS_BETWEEN_SENDINGS = 0.1
+#: More would save no time, and each holds on to memory.
+_MOST_WAITING = 32
 #: The best genome travels in frames if it has no more genes than this, and the frames' allowance
 #: of genes has room for it.
 MOST_GENES_IN_FRAME = 5_000
@@ -85,7 +87,8 @@ class Recorder:
             self._lineage = None
             counts.frames += 1
             counts.due = iteration + (1 if iteration < EVERY_ITERATION_UNTIL else iteration // 200)
-        if self._waiting and (last or seconds >= self._next_sending):
+        waiting = len(self._waiting)
+        if waiting and (last or seconds >= self._next_sending or waiting == _MOST_WAITING):
             self._next_sending = seconds + SECONDS_BETWEEN_SENDINGS
             self._send(evolution)
 

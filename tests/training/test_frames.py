@@ -139,6 +139,16 @@ def test_a_frame_waits_only_for_the_first_iteration_that_ends_after_the_pause():
     assert sent == [1, 1, 1, 4, 4, 6, 7]
 
 
+def test_few_frames_wait_however_fast_the_iterations_are():
+    plan = plan_run(read_table(blobs()), settings("pso"))
+    evolution, frames = Problem(plan, [torch.device("cpu")]).evolution(), []
+    recorder = Recorder(frames.append, validated=True)
+    for seen in range(1, 200):
+        evolution.step()
+        recorder.see(evolution, 0, last=False)
+        assert seen - len(frames) < 32
+
+
 def test_a_frame_has_the_champion_of_its_own_iteration():
     frames, _, _ = recorded("pso", 100)
     plan = plan_run(read_table(blobs()), settings("pso"))

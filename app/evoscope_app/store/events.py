@@ -16,6 +16,23 @@ Event = Mapping[str, Any]
 _BATCH_BYTES = 500_000
 _BATCH_EVENTS = 500
 
+# These run many times a second, and building a statement takes longer than running it.
+_OF_RUN = events.c.run_id == sa.bindparam("run")
+_LAST = sa.select(sa.func.max(events.c.seq)).where(_OF_RUN)
+_INSERT = events.insert()
+_COUNT_BYTES = (
+    runs.update()
+    .where(runs.c.id == sa.bindparam("run"))
+    .values(stored_bytes=runs.c.stored_bytes + sa.bindparam("more"))
+)
+_SIZES = (
+    sa.select(events.c.size)
+    .where(_OF_RUN, events.c.seq > sa.bindparam("after"))
+    .order_by(events.c.seq)
+    .limit(sa.bindparam("most"))
+)
+_BODIES = _SIZES.with_only_columns(events.c.body)
+
 
 class Batch(NamedTuple):
     #: Each event as JSON.
@@ -27,18 +44,14 @@ class Batch(NamedTuple):
 def append(connection: sa.Connection, run_id: str, new: Sequence[Event]) -> None:
     """The caller has written to the run's job in this transaction, which keeps others out."""
     if new:
-        last = connection.scalar(
-            sa.select(sa.func.max(events.c.seq)).where(events.c.run_id == run_id)
-        )
-        bodies = {
-            seq: as_json({"seq": seq, **event}) for seq, event in enumerate(new, (last or 0) + 1)
-        }
-        rows = [{"seq": seq, "size": len(body), "body": body} for seq, body in bodies.items()]
-        connection.execute(events.insert().values(run_id=run_id), rows)
-        stored_bytes = runs.c.stored_bytes + sum(map(len, bodies.values()))
-        connection.execute(
-            runs.update().where(runs.c.id == run_id).values(stored_bytes=stored_bytes)
-        )
+        last = connection.scalar(_LAST, {"run": run_id}) or 0
+        bodies = {seq: as_json({"seq": seq, **event}) for seq, event in enumerate(new, last + 1)}
+        rows = [
+            {"run_id": run_id, "seq": seq, "size": len(body), "body": body}
+            for seq, body in bodies.items()
+        ]
+        connection.execute(_INSERT, rows)
+        connection.execute(_COUNT_BYTES, {"run": run_id, "more": sum(map(len, bodies.values()))})
 
 
 def set_status(connection: sa.Connection, run_id: str, status: Status, **columns: Any) -> None:
@@ -51,12 +64,8 @@ def set_status(connection: sa.Connection, run_id: str, status: Status, **columns
 
 def read_after(connection: sa.Connection, run_id: str, after: int) -> list[str]:
     """The next events: at least one if there is any, and no more than suit one message."""
-    later = (
-        sa.select(events.c.size)
-        .where(events.c.run_id == run_id, events.c.seq > after)
-        .order_by(events.c.seq)
-    )
-    if not (sizes := connection.scalars(later.limit(_BATCH_EVENTS)).all()):
+    place = {"run": run_id, "after": after}
+    if not (sizes := connection.scalars(_SIZES, place | {"most": _BATCH_EVENTS}).all()):
         return []
     count = max(1, bisect_right(list(accumulate(sizes)), _BATCH_BYTES))
-    return list(connection.scalars(later.with_only_columns(events.c.body).limit(count)))
+    return list(connection.scalars(_BODIES, place | {"most": count}))

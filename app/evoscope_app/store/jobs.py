@@ -25,6 +25,16 @@ _GAVE_UP = (
 #: Marks a connection whose transaction has put a job in the queue.
 _HAS_QUEUED = "has_queued"
 
+# Built once, since every heartbeat needs them.
+_RUN: sa.BindParameter[str] = sa.bindparam("run")
+_LOCK = sa.select(runs.c.id).where(runs.c.id == _RUN).with_for_update(key_share=True)
+_UPDATE = jobs.update().where(jobs.c.run_id == _RUN)
+_BEAT = (
+    _UPDATE.where(jobs.c.attempt == sa.bindparam("held"), ~WAITING)
+    .values(heartbeats=jobs.c.heartbeats + 1)
+    .returning(jobs)
+)
+
 
 class ClaimLostError(Exception):
     """The job was taken from this worker, whose write has changed nothing."""
@@ -128,8 +138,7 @@ class Jobs:
         with self.engine.begin() as connection:
             job = _beat(connection, claim)
             if new := events[max(0, job.recorded - first) :]:
-                update = jobs.update().where(jobs.c.run_id == claim.run_id)
-                connection.execute(update.values(recorded=first + len(events)))
+                connection.execute(_UPDATE, {"run": claim.run_id, "recorded": first + len(events)})
                 append(connection, claim.run_id, new)
         return bool(job.cancelled)
 
@@ -194,20 +203,23 @@ def _change(
     connection: sa.Connection, run_id: str, *conditions: sa.ColumnElement[bool], **values: Any
 ) -> Any:
     """Update a job if the conditions hold, and return its new row."""
-    if connection.dialect.name == "postgresql":
-        # Deleting a run locks its row and then the job's. The other order could deadlock.
-        run = sa.select(runs.c.id).where(runs.c.id == run_id)
-        connection.execute(run.with_for_update(key_share=True))
-    update = jobs.update().where(jobs.c.run_id == run_id, *conditions).values(**values)
-    return connection.execute(update.returning(jobs)).first()
+    _lock_run(connection, run_id)
+    update = _UPDATE.where(*conditions).values(**values).returning(jobs)
+    return connection.execute(update, {"run": run_id}).first()
 
 
 def _beat(connection: sa.Connection, claim: Claim) -> Any:
     """The fence that a worker's every write passes first."""
-    still_held = (jobs.c.attempt == claim.attempt) & ~WAITING
-    if job := _change(connection, claim.run_id, still_held, heartbeats=jobs.c.heartbeats + 1):
+    _lock_run(connection, claim.run_id)
+    if job := connection.execute(_BEAT, {"run": claim.run_id, "held": claim.attempt}).first():
         return job
     raise ClaimLostError
+
+
+def _lock_run(connection: sa.Connection, run_id: str) -> None:
+    """Deleting a run locks its row and then the job's. The other order could deadlock."""
+    if connection.dialect.name == "postgresql":
+        connection.execute(_LOCK, {"run": run_id})
 
 
 def _queued(connection: sa.Connection, run_id: str) -> None:
