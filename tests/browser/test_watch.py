@@ -79,6 +79,19 @@ def test_play_pause_speed_and_replay(page, run_id):
     expect_position(page, "30 of 30")
 
 
+def test_the_newest_frames_of_a_live_run_last_until_the_next_batch_is_due(page, play):
+    page.clock.install(time=0)
+    play([frame(i) for i in range(300)])
+    expect_position(page, r"\d+ of 299")
+    go_to_frame(page, 290)
+    page.clock.pause_at(3_600)
+    page.get_by_role("button", name="Play").click()
+    page.clock.run_for(250)  # at the full pace of 66 a second, nine frames would take half of that
+    expect_position(page, "29[3-8] of 299")
+    page.clock.run_for(500)
+    expect_position(page, "299 of 299")
+
+
 def test_with_reduced_motion_only_the_newest_frame_is_drawn(page, play):
     page.emulate_media(reduced_motion="reduce")
     play([frame(i) for i in range(50)])

@@ -8,8 +8,10 @@ from evoscope_app.store.events import Event
 from evoscope_app.store.faults import is_passing
 from evoscope_app.store.jobs import Claim, Jobs
 
-#: The time between two writes while there are new events, and while there are none.
-_EVENT_SECONDS = 0.1
+#: The time between two writes of events. The first come soon. Later ones are spaced out, since each
+#: takes some milliseconds from the run, in this process and in the server's.
+_FIRST_SECONDS, _EVENT_SECONDS = 0.05, 0.25
+#: The time between two heartbeats while there are no events.
 _QUIET_SECONDS = 0.5
 
 
@@ -60,8 +62,9 @@ class Lease:
         self._thread.join()
 
     def _beat_until_done(self) -> None:
-        last = time.monotonic()
-        while not self._done.wait(_EVENT_SECONDS):
+        last, pause = time.monotonic(), _FIRST_SECONDS
+        while not self._done.wait(pause):
+            pause = min(1.5 * pause, _EVENT_SECONDS)
             if self._pending or time.monotonic() - last >= _QUIET_SECONDS:
                 try:
                     self.beat()

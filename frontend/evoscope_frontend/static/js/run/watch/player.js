@@ -3,6 +3,8 @@ import { byId } from "../../dom.js";
 
 /** Frames a second. It starts slowly, because a population changes most at first. */
 const paceAt = (position) => 8 + position / 5;
+/** A live run's frames come in batches. The newest are spread over this many seconds, or more. */
+const BETWEEN_BATCHES = 0.3;
 /** In seconds. A busy or hidden page goes on from where it was, and does not leap ahead. */
 const LONGEST_STEP = 0.1;
 const STILL = matchMedia("(prefers-reduced-motion: reduce)");
@@ -43,6 +45,11 @@ export class Player {
     return this.#complete && this.index === this.#last;
   }
 
+  get #pace() {
+    const ahead = this.#complete ? Infinity : this.#last - this.#position;
+    return Math.min(paceAt(this.#position), paceAt(0) + ahead / BETWEEN_BATCHES);
+  }
+
   /** @param {number} frames How many there are by now. */
   extend(frames) {
     this.#last = frames - 1;
@@ -66,7 +73,7 @@ export class Player {
     this.#asked = since;
     requestAnimationFrame((now) => {
       const seconds = Math.min(LONGEST_STEP, Math.max(0, now - this.#asked) / 1000);
-      const step = seconds * paceAt(this.#position) * byId("speed").value;
+      const step = seconds * this.#pace * byId("speed").value;
       this.#asked = undefined;
       if (this.#following) this.#position = this.#last;
       else if (this.#playing) this.#position = Math.min(this.#last, this.#position + step);
