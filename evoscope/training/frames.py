@@ -24,7 +24,7 @@ Event = dict[str, Any]
 Listener = Callable[[Event], None]
 
 MOST_MEMBERS_IN_ALBUM = 250
-#: After this many iterations the stride grows, so that each tenfold adds about 460 frames.
+#: After this many iterations the stride grows, so that each tenfold adds about 230 frames.
 EVERY_ITERATION_UNTIL = 1_000
 #: Many frames at once take far less time to make than each on its own, since an iteration pushes
 #: Python out of the processor's cache, and each sending waits for a GPU.
@@ -86,7 +86,7 @@ class Recorder:
             self._waiting.append(self._sight(evolution, seconds, last=last))
             self._lineage = None
             counts.frames += 1
-            counts.due = iteration + (1 if iteration < EVERY_ITERATION_UNTIL else iteration // 200)
+            counts.due = iteration + (1 if iteration < EVERY_ITERATION_UNTIL else iteration // 100)
         waiting = len(self._waiting)
         if waiting and (last or seconds >= self._next_sending or waiting == _MOST_WAITING):
             self._next_sending = seconds + SECONDS_BETWEEN_SENDINGS

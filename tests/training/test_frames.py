@@ -56,8 +56,8 @@ def test_each_of_the_first_thousand_iterations_has_a_frame_and_so_has_the_last()
     iterations = [
         frame["iteration"] for frame in frames_of("de", stop={"max_iterations": 2_001})[0]
     ]
-    assert iterations[:1_002] == [*range(1_001), 1_005]
-    assert (iterations[-1], len(iterations) < 1_200) == (2_001, True)
+    assert iterations[:1_002] == [*range(1_001), 1_010]
+    assert (iterations[-1], len(iterations) < 1_100) == (2_001, True)
 
 
 def test_a_de_members_fitness_never_falls_and_it_moves_only_when_that_rises():
@@ -78,7 +78,7 @@ def test_a_gas_parents_lead_back_across_skipped_frames(monkeypatch):
         "selection": "proportionate",
         "population": 400,
     }
-    frames, _ = frames_of(copies, stop={"max_iterations": 420}, fitness={"objective": "accuracy"})
+    frames, _ = frames_of(copies, stop={"max_iterations": 220}, fitness={"objective": "accuracy"})
     assert frames[-2]["iteration"] - frames[-3]["iteration"] == 2
     for before, after in zip(frames, frames[1:], strict=False):  # noqa: RUF007
         assert [before["accuracy"][parent] for parent in after["parents"]] == after["accuracy"]
