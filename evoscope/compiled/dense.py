@@ -2,7 +2,7 @@
 
 from evoscope.arrays import Floats
 from evoscope.compiled.cache import inlined, routine
-from evoscope.compiled.vectors import WIDTH, Part, cut, fma, load, store
+from evoscope.compiled.vectors import WIDTH, Part, cut, fma, load, number, store
 
 
 @routine
@@ -27,13 +27,13 @@ def _four_units(
     weights: Floats, inputs: int, first: int, last: int, source: Floats, target: Floats, part: Part
 ) -> None:
     step = inputs + 1
-    wa, wb = weights[first * step :], weights[(first + 1) * step :]
-    wc, wd = weights[(first + 2) * step :], weights[last * step :]
-    a, b = cut(wa[inputs], part), cut(wb[inputs], part)
-    c, d = cut(wc[inputs], part), cut(wd[inputs], part)
+    wa, wb, wc, wd = first * step, (first + 1) * step, (first + 2) * step, last * step
+    a, b = cut(number(weights, wa + inputs), part), cut(number(weights, wb + inputs), part)
+    c, d = cut(number(weights, wc + inputs), part), cut(number(weights, wd + inputs), part)
     for i in range(inputs):
         x = load(source, i * WIDTH)
-        a, b, c, d = fma(x, wa[i], a), fma(x, wb[i], b), fma(x, wc[i], c), fma(x, wd[i], d)
+        a, b = fma(x, number(weights, wa + i), a), fma(x, number(weights, wb + i), b)
+        c, d = fma(x, number(weights, wc + i), c), fma(x, number(weights, wd + i), d)
     store(target, first * WIDTH, a)
     store(target, (first + 1) * WIDTH, b)
     store(target, (first + 2) * WIDTH, c)
@@ -44,10 +44,10 @@ def _four_units(
 def _two_units(
     weights: Floats, inputs: int, first: int, last: int, source: Floats, target: Floats, part: Part
 ) -> None:
-    wa, wb = weights[first * (inputs + 1) :], weights[last * (inputs + 1) :]
-    a, b = cut(wa[inputs], part), cut(wb[inputs], part)
+    wa, wb = first * (inputs + 1), last * (inputs + 1)
+    a, b = cut(number(weights, wa + inputs), part), cut(number(weights, wb + inputs), part)
     for i in range(inputs):
         x = load(source, i * WIDTH)
-        a, b = fma(x, wa[i], a), fma(x, wb[i], b)
+        a, b = fma(x, number(weights, wa + i), a), fma(x, number(weights, wb + i), b)
     store(target, first * WIDTH, a)
     store(target, last * WIDTH, b)

@@ -8,7 +8,7 @@ from evoscope.compiled.vectors import (
     WIDTH,
     Part,
     Vector,
-    as_bits,
+    as_exponent,
     at_least,
     at_most,
     bits_of,
@@ -16,7 +16,6 @@ from evoscope.compiled.vectors import (
     fma,
     full,
     load,
-    nearest_whole,
     store,
     where,
 )
@@ -28,29 +27,27 @@ TANH, LOGISTIC, RELU, ELU = map(ACTIVATIONS.index, ("tanh", "logistic", "relu", 
 
 _LOG_2 = math.log(2)
 _MANTISSA = 2.0**23
-
-
-@inlined
-def power_of_two(whole: Vector) -> Vector:
-    return as_bits(fma(whole, _MANTISSA, 127 * _MANTISSA))
+#: A float has no room for a fraction beside this, so adding it rounds x to a whole number. The
+#: sum's lowest bits are then the exponent of 2^x.
+_ROUNDER = 1.5 * _MANTISSA + 127
 
 
 @inlined
 def exp(x: Vector) -> Vector:
-    """e^x for x <= 0, as 2^whole times a minimax polynomial of the rest."""
-    exponent = at_least(x, -60.0) * (1 / _LOG_2)
-    whole = nearest_whole(exponent)
-    f = exponent - whole
+    """e^x for x <= 0, as a whole power of two times a minimax polynomial of the rest."""
+    x = at_least(x, -60.0)
+    rounded = fma(x, 1 / _LOG_2, _ROUNDER)
+    f = fma(x, 1 / _LOG_2, _ROUNDER - rounded)
     rest = fma(fma(f, 1.32647965e-3, 9.67153806e-3), f, 5.55073382e-2)
     rest = fma(fma(fma(rest, f, 0.240222417), f, 0.693146977), f, 1.0)
-    return rest * power_of_two(where(whole == whole, whole, 0.0))
+    return rest * as_exponent(rounded)
 
 
 @inlined
 def log(x: Vector) -> Vector:
     """The logarithm of x > 0: its power of two, and the series of atanh for the rest."""
-    whole = nearest_whole(fma(bits_of(x), 1 / _MANTISSA, -127.0))
-    rest = x * power_of_two(0.0 - where(x == x, whole, 0.0))
+    rounded = fma(bits_of(x), -1 / _MANTISSA, _ROUNDER + 127)  # about -log2(x)
+    whole, rest = _ROUNDER - rounded, x * as_exponent(rounded)
     z = (rest - 1.0) / (rest + 1.0)
     s = z * z
     return fma(z, fma(fma(fma(s, 2 / 7, 2 / 5), s, 2 / 3), s, 2.0), whole * _LOG_2)

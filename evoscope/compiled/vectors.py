@@ -164,20 +164,15 @@ def at_most(code: Any, x: Any, high: Any) -> Any:
 
 
 @_function
-def as_bits(code: Any, x: Any) -> Any:
-    """The float whose bits are the whole number x."""
-    return code.bitcast(code.fptosi(x, _INTEGERS), _FLOATS)
+def as_exponent(code: Any, x: Any) -> Any:
+    """The float that has the lowest nine bits of x as its highest, and no others."""
+    return code.bitcast(code.shl(code.bitcast(x, _INTEGERS), _INTEGERS([23] * LANES)), _FLOATS)
 
 
 @_function
 def bits_of(code: Any, x: Any) -> Any:
     """The bits of x, as a whole number."""
     return code.sitofp(code.bitcast(x, _INTEGERS), _FLOATS)
-
-
-@_function
-def nearest_whole(code: Any, x: Any) -> Any:
-    return _llvm(code, "rint", x)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -210,6 +205,17 @@ def load(_: Any, array: Any, start: Any) -> Any:
         )
 
     return _vector(array, types.intp), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def number(_: Any, array: Any, place: Any) -> Any:
+    """One float of such an array. Indexing would spend time on asking if the place is negative."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        floats = context.make_array(array)(context, builder, values[0]).data
+        return builder.load(builder.gep(floats, [values[1]]))
+
+    return types.float32(array, types.intp), generate
 
 
 @intrinsic  # type: ignore[untyped-decorator]

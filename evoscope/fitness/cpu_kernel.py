@@ -24,6 +24,7 @@ from evoscope.compiled.vectors import (
     Part,
     Vector,
     at_least,
+    at_most,
     cut,
     fma,
     full,
@@ -144,16 +145,18 @@ def _judge(
 ) -> tuple[Vector, Vector, Vector]:
     """Each row's gap, powers and class. Its loss is the gap plus the logarithm of the powers.
 
-    Of equal logits the first wins, since evolution would abuse a draw.
+    Of equal logits the first wins, since evolution would abuse a draw. The winner's power is 1, so
+    only the losers are kept, in the place of the logits.
     """
     top = own = cut(load(logits, 0), part)
-    chosen = powers = cut(0, part)
+    chosen, powers = cut(0, part), cut(1, part)
     for c in range(1, classes):
         logit = load(logits, c * WIDTH)
         chosen = where(logit > top, c, chosen)
         own = where(labels == c, logit, own)
+        store(logits, c * WIDTH, at_most(logit, top))
         top = at_least(top, logit)
-    for c in range(classes):
+    for c in range(1, classes):
         powers = powers + exp(load(logits, c * WIDTH) - top)
     return top - own, powers, chosen
 
