@@ -27,7 +27,10 @@ binding.add_symbol("evoscope_yield", ctypes.cast(_yield_in_c, ctypes.c_void_p).v
 
 
 def in_tasks(work: Callable[..., None]) -> Callable[[tuple[Any, ...]], Job]:
-    """For kernels: from `arguments` to a job whose tasks are `work(task, thread, *arguments)`."""
+    """For kernels: from `arguments` to a job whose tasks are `work(task, thread, *arguments)`.
+
+    Nobody would hear of a task's exception, so the kernel must check the arguments first.
+    """
     compiled: Any = routine(work)
 
     def job(_: Any, arguments: Any) -> Any:

@@ -58,6 +58,8 @@ class Tally(NamedTuple):
 class Backend(ABC):
     #: A member's tally is the same in any part of a population that is cut at multiples of this.
     block = 1
+    #: Whether it is also the same in a population of any other size, and at any place there.
+    scores_each_alone = False
 
     def __init__(self, task: Task, device: torch.device, *, by_class: bool) -> None:
         self.task, self.device, self.by_class = task, device, by_class

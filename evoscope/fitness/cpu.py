@@ -18,6 +18,8 @@ _NO_COUNTS = torch.zeros((0, 2, 0), dtype=torch.int64)
 
 
 class Fused(Backend):
+    scores_each_alone = True
+
     def __init__(self, task: Task, device: torch.device, *, by_class: bool) -> None:
         super().__init__(task, device, by_class=by_class)
         sizes = task.shape.sizes

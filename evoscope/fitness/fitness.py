@@ -55,6 +55,7 @@ class Fitness:
         kind = kinds.pop() if len(kinds) == 1 else Reference
         backends = [kind(task, device, by_class=by_class) for device in devices]
         self._backend = Sharded(backends) if len(backends) > 1 else backends[0]
+        self.scores_each_alone = self._backend.scores_each_alone
         self._labels = torch.as_tensor(task.labels, device=self.device)
         self._row_weights = torch.as_tensor(task.class_weights[task.labels], device=self.device)
         self._totals: Totals | None = None

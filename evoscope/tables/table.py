@@ -1,4 +1,4 @@
-"""A table: cells as the user wrote them, and how each column is to be read."""
+"""A table: its cells, and how each column is to be read."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, field

@@ -34,19 +34,43 @@ def crowned(holder: Champion | None, rivals: Scored, iterations: Sequence[int]) 
     return Champion(rivals.genomes[last].clone(), least, float(rivals.accuracy[last]), improved_at)
 
 
+@dataclass(frozen=True)
+class Jury:
+    """Scores a heat's guesses, each as it would in any other heat.
+
+    Frames and snapshots end heats by the clock, which must not change even a score's last bit.
+    """
+
+    fitness: Fitness
+    #: The iterations from one guess to the next, and the most guesses that a heat has.
+    every: int
+    seats: int
+
+    def __call__(self, guesses: dict[int, Tensor]) -> Scored:
+        genomes = torch.cat(list(guesses.values()))
+        if self.fitness.scores_each_alone:
+            return self.fitness(genomes)
+        # So that the rounding is always the same, a guess's iteration gives it a fixed seat.
+        first = min(guesses) // self.every
+        seats = torch.arange(first, first + len(genomes), device=genomes.device) % self.seats
+        empty = genomes.new_full((self.seats, genomes.shape[1]), torch.nan)
+        return self.fitness(empty.index_copy_(0, seats, genomes))[seats]
+
+
 @dataclass
 class Heat:
     """Guesses that challenge a champion. They are judged together, once no more will come."""
 
-    judge: Fitness
+    jury: Jury
     holder: Champion | None
     #: By iteration.
     guesses: dict[int, Tensor] = field(default_factory=dict)
 
     def champion_at(self, iteration: int) -> Champion | None:
+        """Ask only once the heat is closed: a later guess would not be judged."""
         entered = [each for each in self.guesses if each <= iteration]
         return crowned(self.holder, self._rivals, entered) if entered else self.holder
 
     @cached_property
     def _rivals(self) -> Scored:
-        return self.judge(torch.cat(list(self.guesses.values())))
+        return self.jury(self.guesses)

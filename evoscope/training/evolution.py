@@ -9,13 +9,13 @@ from torch import Tensor
 from evoscope.algorithms import Optimizer
 from evoscope.fitness import Fitness, Scored
 from evoscope.training.batches import Batches
-from evoscope.training.champion import Champion, Heat, crowned
+from evoscope.training.champion import Champion, Heat, Jury, crowned
 from evoscope.training.graph import Graph
 from evoscope.training.tape import Tape
 
 #: Guesses are judged together, which is also when the host waits for a GPU. That is after so many
-#: of them, or after so many multiplications of the population's: a GPU's hundredth of a second.
-_MOST_GUESSES, _WORK_BETWEEN_JUDGINGS = 64, 10**11
+#: iterations, or after so many multiplications of the population's: a GPU's hundredth of a second.
+_LONGEST_HEAT, _WORK_BETWEEN_JUDGINGS = 64, 10**11
 #: With more multiplications than this in an iteration, launching it takes the lesser part.
 _MOST_WORK_TO_REPLAY = 2 * 10**10
 #: On the CPU, copying more genes than this back into the state takes longer than a replay saves.
@@ -44,18 +44,17 @@ class Evolution:
         genes = algorithm.population * algorithm.space.genes
         rows = self.batches.size if self.batches else len(self.fitness.task.labels)
         # Judging takes at most a tenth of the time, however many rows there are to judge on.
-        self._judge_every = math.ceil(
-            10 * len(self.judge.task.labels) / (rows * algorithm.population)
-        )
+        every = math.ceil(10 * len(self.judge.task.labels) / (rows * algorithm.population))
         # Moving a gene takes about as long as a hundred multiplications by it.
         work = (rows + 100) * genes
-        self._most_guesses = min(_MOST_GUESSES, math.ceil(_WORK_BETWEEN_JUDGINGS / work))
+        self._heat_length = min(_LONGEST_HEAT, math.ceil(_WORK_BETWEEN_JUDGINGS / work))
+        self.jury = Jury(self.judge, every, seats=math.ceil(self._heat_length / every))
         self.replayable &= algorithm.replayable and work <= _MOST_WORK_TO_REPLAY
         self.replayable &= self.optimizer.device.type != "cpu" or genes <= _MOST_GENES_TO_TAPE
         self._steps = 0
         self._replay: Callable[[], Tensor] | None = None
         #: The guesses that wait to be judged, and the champion among the earlier ones.
-        self.heat = Heat(self.judge, None)
+        self.heat = Heat(self.jury, None)
 
     @property
     def iteration(self) -> int:
@@ -81,14 +80,14 @@ class Evolution:
             guess = self._guess()
         self._steps += 1
         optimizer.iteration += 1
-        if optimizer.iteration % self._judge_every == 0:
+        if optimizer.iteration % self.jury.every == 0:
             self.heat.guesses[optimizer.iteration] = guess.clone()
-        if self._steps % self._most_guesses == 0 or not self.heat.holder:
+        if self._steps % self._heat_length == 0 or not self.heat.holder:
             self.close_heat()
 
     def close_heat(self) -> None:
         if self.heat.guesses:
-            self.heat = Heat(self.judge, self.heat.champion_at(self.iteration))
+            self.heat = Heat(self.jury, self.heat.champion_at(self.iteration))
 
     def best(self) -> Champion:
         """The champion, or the algorithm's present guess if that is no worse."""

@@ -136,20 +136,20 @@ class Recorder:
         genomes = optimizer.members.genomes
         self._projection = self._projection or Projection.of(genomes[:MOST_MEMBERS])
         is_kept = last or self._shelves["populations"].wants(number)
+        parents = self._lineage.ancestors if self._lineage else None
         return _Sighting(
-            number,
-            last,
-            {
+            number=number,
+            is_last=last,
+            heading={
                 "type": "frame",
                 "iteration": evolution.iteration,
                 "evaluations": evolution.evaluations,
                 "seconds": round(seconds, 3),
             },
-            Heat(evolution.judge, evolution.best()) if last else evolution.heat,
-            measure(
-                optimizer, self._projection, self._lineage.ancestors if self._lineage else None
-            ),
-            sketch(genomes[:MOST_MEMBERS_IN_ALBUM]) if is_kept else None,
+            # The last frame shows the network that is handed over, which then has no challenger.
+            heat=Heat(evolution.jury, evolution.best()) if last else evolution.heat,
+            measures=measure(optimizer, self._projection, parents),
+            sketch=sketch(genomes[:MOST_MEMBERS_IN_ALBUM]) if is_kept else None,
         )
 
     def _frame(self, sighting: _Sighting, figures: Figures) -> Event:

@@ -21,20 +21,26 @@ def shortcut(name: str, arguments: Any, options: dict[str, Any], result: Any) ->
     tensors = [each for each in (result, *arguments) if isinstance(each, Tensor)]
     if not isinstance(result, Tensor) or any(each.dtype not in _TYPES for each in tensors):
         return None
-    out, *given = (each.detach().numpy() for each in tensors)
-    match name, *arguments, *options.items():
+    call: list[Any] = [name, *arguments, *options.items()]
+    match call:
         case "copy_", _, Tensor() as source if source.dtype == result.dtype:
-            moved, step = out, partial(out.__setitem__, ..., given[1])
-        case "clone", _:
-            moved, step = out, partial(out.__setitem__, ..., given[0])
-        case "take", _, _:
-            moved, step = out, partial(given[0].take, given[1], None, out)
-        case "index_select", _, 0, Tensor(ndim=1):
-            moved, step = out, partial(given[0].take, given[1], 0, out)
-        case "index_copy_", _, 0, Tensor(ndim=1), _:
-            moved, step = given[2], partial(out.__setitem__, given[1], given[2])
-        case "argmin", _, int(axis), ("keepdim", True):
-            moved, step = given[0], partial(given[0].argmin, axis, out.squeeze(axis))
+            moved, step = result, partial(_array(result).__setitem__, ..., _array(source))
+        case "clone", source:
+            moved, step = result, partial(_array(result).__setitem__, ..., _array(source))
+        case "take", source, places:
+            moved, step = result, partial(_array(source).take, _array(places), None, _array(result))
+        case "index_select", source, 0, Tensor(ndim=1) as rows:
+            moved, step = result, partial(_array(source).take, _array(rows), 0, _array(result))
+        case "index_copy_", _, 0, Tensor(ndim=1) as rows, source:
+            moved, step = source, partial(_array(result).__setitem__, _array(rows), _array(source))
+        case "argmin", source, int(axis), ("keepdim", True):
+            out = _array(result).squeeze(axis)
+            moved, step = source, partial(_array(source).argmin, axis, out)
         case _:
             return None
-    return step if moved.size <= _MOST_NUMBERS else None
+    return step if moved.numel() <= _MOST_NUMBERS else None
+
+
+def _array(tensor: Tensor) -> Any:
+    """The same memory, which from now on cannot be resized."""
+    return tensor.detach().numpy()

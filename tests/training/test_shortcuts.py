@@ -41,3 +41,9 @@ def test_a_shortcut_gives_what_pytorch_does_for_new_values(name, operands, optio
 )
 def test_other_calls_are_left_to_pytorch(name, arguments):
     assert shortcut(name, arguments, {}, getattr(torch.Tensor, name)(*arguments)) is None
+
+
+def test_the_tensors_of_other_calls_can_still_grow():
+    empty = torch.empty(0)
+    shortcut("empty", (0,), {}, empty)
+    assert torch.add(torch.ones(3), 1, out=empty).tolist() == [2, 2, 2]
