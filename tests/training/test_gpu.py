@@ -78,6 +78,14 @@ def test_a_graph_is_sound_when_the_gpu_lags_behind_the_host(batch_size, monkeypa
     assert [on_gpu(name, **given).checkpoint for name in ("pso", "de")] == prompt
 
 
+@pytest.mark.parametrize("width", [5, 256])  # the second is too wide for the kernel
+def test_watching_changes_nothing(width):
+    given = settings("de", network={"hidden": [width]}, stop={"max_iterations": 300})
+    plan = plan_run(read_table(blobs(400)), given)
+    alone, watched = (run_plan(plan, on_event=each, device="cuda") for each in (None, [].append))
+    assert watched.model.to_json() == alone.model.to_json()
+
+
 def test_a_run_goes_on_on_the_cpu():
     later = continue_run(on_gpu("shade"), blobs(400), {"max_iterations": 100})
     assert later.report["test"]["accuracy"] > 0.9
