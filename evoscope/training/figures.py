@@ -64,24 +64,27 @@ def _columns(stacks: dict[str, Doubles]) -> dict[str, list[Any]]:
     in_plane = points[:, :, :measured].var(2).sum(1)
     # A few members lie nearer to their own mean than to that of all.
     diversity = np.sqrt(variance * (1 - 1 / members) / (1 - 1 / measured))
-    figures = {
-        "best": accuracy.max(1),
-        "mean": accuracy.mean(1),
-        "worst": accuracy.min(1),
-        "loss": cost.min(1),
-        "x": points[:, 0],
-        "y": points[:, 1],
-        "accuracy": accuracy[:, :MOST_MEMBERS],
-        "fitness": np.exp(np.minimum(-cost[:, :MOST_MEMBERS], 700)),
+    columns = {
+        "best": _short(accuracy.max(1)),
+        "mean": _short(accuracy.mean(1)),
+        "worst": _short(accuracy.min(1)),
+        "loss": _short(cost.min(1)),
+        "diversity": [float(f"{each:.4g}") for each in diversity],
+        "explained": [
+            round(min(1.0, part / whole), 4) if whole else None
+            for part, whole in zip(in_plane.tolist(), variance.tolist(), strict=True)
+        ],
+        "x": _short(points[:, 0]),
+        "y": _short(points[:, 1]),
+        "accuracy": _short(accuracy[:, :MOST_MEMBERS]),
+        "fitness": _short(np.exp(np.minimum(-cost[:, :MOST_MEMBERS], 700))),
     }
     if (center := stacks.get("mean_point")) is not None:
-        figures["mean_point"] = center[:, :, 0]
-    columns = {name: figure.round(4).tolist() for name, figure in figures.items()}
-    columns["diversity"] = [float(f"{each:.4g}") for each in diversity]
-    columns["explained"] = [
-        round(min(1.0, part / whole), 4) if whole else None
-        for part, whole in zip(in_plane.tolist(), variance.tolist(), strict=True)
-    ]
+        columns["mean_point"] = _short(center[:, :, 0])
     if (parents := stacks.get("parents")) is not None:
         columns["parents"] = np.where(parents < MOST_MEMBERS, parents, -1).astype(int).tolist()
     return columns
+
+
+def _short(numbers: Doubles) -> list[Any]:
+    return list(numbers.round(4).tolist())

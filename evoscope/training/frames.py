@@ -153,11 +153,13 @@ class Recorder:
         )
 
     def _frame(self, sighting: _Sighting, figures: Figures) -> Event:
-        frame = sighting.heading | figures
+        """Single numbers come first, so that a stored run's curves need only each frame's start."""
+        frame = dict(sighting.heading)
         champion = sighting.heat.champion_at(frame["iteration"])
         assert champion  # the first guess is always judged
         for name, figure in ("accuracy", champion.accuracy), ("loss", champion.cost):
             frame[f"validation_{name}"] = round(figure, 4) if self._validated else None
+        frame |= figures
         self._keep(sighting, champion)
 
         genes, counts = len(champion.genome), self._counts

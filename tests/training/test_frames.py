@@ -84,6 +84,13 @@ def test_a_gas_parents_lead_back_across_skipped_frames(monkeypatch):
         assert [before["accuracy"][parent] for parent in after["parents"]] == after["accuracy"]
 
 
+@pytest.mark.parametrize("algorithm", ["ga", "openes"])
+def test_a_frames_single_numbers_come_before_its_lists(algorithm):
+    for frame in frames_of(algorithm)[0]:
+        is_long = [isinstance(value, list) or name == "genome" for name, value in frame.items()]
+        assert is_long == sorted(is_long)
+
+
 def test_a_strategy_shows_its_mean():
     last = frames_of("openes")[0][-1]
     assert last["mean_point"] == pytest.approx([np.mean(last["x"]), np.mean(last["y"])], abs=0.2)
