@@ -6,6 +6,7 @@ import pytest
 import sqlalchemy as sa
 import torch
 
+from evoscope.training import frames as recording
 from evoscope_app.store.jobs import Jobs
 from evoscope_worker import attempt as attempt_module
 from evoscope_worker import keeper
@@ -48,6 +49,7 @@ def at_iteration(monkeypatch):
         return real(plan, on_event=listen, **options)
 
     monkeypatch.setattr(attempt_module, "run_plan", run_plan)
+    monkeypatch.setattr(recording, "SECONDS_BETWEEN_SENDINGS", 0)  # so that no frame comes late
     return actions
 
 
@@ -55,13 +57,17 @@ class Killed(BaseException):
     pass
 
 
-def test_a_run_that_is_handed_back_or_killed_ends_as_if_undisturbed(store, queue, at_iteration):
+@pytest.mark.parametrize(("seconds_between_sendings", "handed_back_at"), [(0, 21), (1_000, 33)])
+def test_a_run_that_is_handed_back_or_killed_ends_as_if_undisturbed(
+    store, queue, at_iteration, monkeypatch, seconds_between_sendings, handed_back_at
+):
     def kill():
         until(lambda: len(positions(store, run_id)) == 41)
         raise Killed
 
     undisturbed, run_id, stopping = queue(**SHORT), queue(**SHORT), threading.Event()
     attempt(store)
+    monkeypatch.setattr(recording, "SECONDS_BETWEEN_SENDINGS", seconds_between_sendings)
     at_iteration.update({"seen": [], 20: stopping.set, 40: kill})
     attempt(store, stopping)
     with pytest.raises(Killed):
@@ -69,7 +75,7 @@ def test_a_run_that_is_handed_back_or_killed_ends_as_if_undisturbed(store, queue
     store.jobs.release("worker", died=True)
     attempt(store)
 
-    assert at_iteration["seen"] == [*range(41), *range(21, 61)]
+    assert at_iteration["seen"] == [*range(41), *range(handed_back_at, 61)]
     assert statuses(stored_events(store, run_id)) == ["queued", "running"] * 3 + ["succeeded"]
     assert_same(store, run_id, undisturbed)
     assert all("/3/" in key for key in store.blobs.keys_under(f"runs/{run_id}"))
