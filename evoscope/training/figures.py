@@ -87,4 +87,5 @@ def _columns(stacks: dict[str, Doubles]) -> dict[str, list[Any]]:
 
 
 def _short(numbers: Doubles) -> list[Any]:
-    return list(numbers.round(4).tolist())
+    rounded: list[Any] = numbers.round(4).tolist()
+    return rounded

@@ -29,7 +29,7 @@ EVERY_ITERATION_UNTIL = 1_000
 #: Many frames at once take far less time to make than each on its own, since an iteration pushes
 #: Python out of the processor's cache, and each sending waits for a GPU.
 SECONDS_BETWEEN_SENDINGS = 0.1
-#: More would save no time, and each holds on to memory.
+#: Each frame that waits holds on to memory.
 _MOST_WAITING = 32
 #: The best genome travels in frames if it has no more genes than this, and the frames' allowance
 #: of genes has room for it.
